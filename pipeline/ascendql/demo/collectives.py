@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from itertools import compress
 from operator import itemgetter
 
 from ascendql.demo.device import Device, Group, Stream, Task
@@ -10,7 +11,17 @@ from ascendql.demo.execution import GAP, LATENCY, log_cpu_case, log_task, tally
 from ascendql.demo.hops import HOP_TYPES, Hop, bandwidths
 from ascendql.demo.host import launch, launch_kernel, log_api
 from ascendql.demo.kernels import CPU, CUBE, Kernel
+from ascendql.demo.observer import Transfer, operators
 from ascendql.demo.units import NA, U32, US, Row, Span, snap
+
+SLOW_LINK_FACTOR = 3
+OPERATORS = {
+    "allReduce": operators("c10d::allreduce_", "HcclAllreduce"),
+    "allGather": operators("c10d::_allgather_base_", "HcclAllgatherBase"),
+    "broadcast": operators("c10d::broadcast_", "HcclBroadcast"),
+    "send": operators("c10d::send", "HcclSend"),
+    "receive": operators("c10d::recv_", "HcclRecv"),
+}
 
 
 def new_group(device: Device, name: str, algorithm: str, first_stream: int, next_id: int = 0) -> Group:
@@ -20,40 +31,43 @@ def new_group(device: Device, name: str, algorithm: str, first_stream: int, next
     planes = {plane: Stream(first_stream + plane, 0 if plane else next_id) for plane in range(9)}
     kfc_planes = {plane: Stream(first_stream + 10 + plane) for plane in range(9)}
     device.streams[first_stream] = planes[0]
-    return Group(key, algorithm, planes, device.stream(first_stream + 9), kfc_planes)
+    return Group(name, key, algorithm, planes, device.stream(first_stream + 9), kfc_planes)
 
 
 def lay_out(device: Device, hops: list[Hop], start: int, ready: int) -> list[Span]:
     spans: list[Span] = []
     cursors = {0: start}
+    slow_rank, drag = device.settings.slow_in("link"), 0
     for hop in hops:
         begin = cursors[hop.plane] if hop.plane in cursors else spans[0][1] + 280 * hop.plane
         end = begin + hop.duration
         if hop.link == "HCCS":
             end -= snap(hop.duration * device.own.uniform(0, 0.06))
+            if slow_rank is not None:
+                drag = hop.duration * (SLOW_LINK_FACTOR - 1)
+                end += drag if device.rank == slow_rank else 0
         if hop.until is not None:
-            end = max(end, ready + hop.until)
+            end = max(end, ready + hop.until + (drag if hop.peer == U32 else 0))
         cursors[hop.plane] = end + 260
         spans.append((begin, end))
     return spans
 
 
-def meet(device: Device, stream: Stream, launched: int, hops: list[Hop], lead: int) -> tuple[Span, list[Span]]:
+def meet(
+    device: Device, stream: Stream, launched: int, behind: int, hops: list[Hop], lead: int
+) -> tuple[Span, list[Span]]:
     """Run hops once the slowest rank has arrived, so that they end together on all ranks."""
     start = max(stream.free, launched + LATENCY)
     lateness = device.shared.uniform(0, 4 if device.settings.scenario == "bench" else 160) * US
-    spans = lay_out(device, hops, start + lead, max(stream.pace, launched + LATENCY) + lead + snap(lateness))
+    last = max(stream.pace, launched + behind + LATENCY)
+    spans = lay_out(device, hops, start + lead, last + lead + snap(lateness))
     end = max(end for _, end in spans) + lead
     stream.free = stream.pace = end + GAP
     return (start, end), spans
 
 
-def collective(
-    device: Device, group: Group, op: str, hops: list[Hop], size: int, fused: bool = False, kfc_connection: int = -1
-) -> None:
-    """Launch one call: a single FFTS+ task with a context per hop if `fused`, else a task per hop."""
-    name, level0, ticks = f"hcom_{op}_", device.settings.level0, device.capture.ticks
-    element, width = ("FP32", 4) if op == "allReduce" else ("BFP16", 2)
+def issue(device: Device, name: str, hops: list[Hop], fused: bool) -> tuple[int, list[int]]:
+    """Spend the host time of one call; return its connection id and the instant of each launch."""
     begin = device.now
     launches: list[int] = []
     for hop in hops[:1] if fused else hops:
@@ -65,6 +79,19 @@ def collective(
         launches.append(start + US)
     device.pause(1, 3)
     connection = log_api(device, "node", "launch", begin, device.now, item=name)
+    return connection, launches
+
+
+def collective(
+    device: Device, group: Group, op: str, hops: list[Hop], size: int, fused: bool = False, kfc_connection: int = -1
+) -> None:
+    """Launch one call: a single FFTS+ task with a context per hop if `fused`, else a task per hop."""
+    name, level0, ticks = f"hcom_{op}_", device.settings.level0, device.capture.ticks
+    element, width = ("FP32", 4) if op == "allReduce" else ("BFP16", 2)
+    begin = device.now
+    with device.observer.within(*OPERATORS[op]):
+        connection, launches = issue(device, name, hops, fused)
+        device.observer.launched(OPERATORS[op][-1].name, (begin, device.now), connection)
     details = (0, 0, element, group.algorithm, size // width, group.hash)
     dynamic = int(device.model == U32)
     device.host.add(
@@ -119,14 +146,19 @@ def collective(
         group.issued += 1
 
     def run() -> None:
-        whole, spans = meet(device, group.streams[0], launches[-1], hops, 2 * US if fused else 0)
+        whole, spans = meet(device, group.streams[0], launches[-1], members[0][0].behind, hops, 2 * US if fused else 0)
         if fused:
             log_task(device, members[0][0], CUBE, whole)
         for hop, (task, context, _), span in zip(hops, members, spans, strict=True):
             log_task(device, task, HOP_TYPES[hop.name][2 if fused else 1], span, context)
+        masters = [bool(master) for _, _, master in members]
+        span = spans[0][0], spans[-1][1]
+        device.observer.communicated(
+            Transfer(name, name, group, hops, masters, span, element, size // width, connection)
+        )
         if whole[0] >= device.begin:
-            device.communication.append((spans[0][0], spans[-1][1]))
-            device.op_times[name].append(spans[-1][1] - spans[0][0])
+            device.communication.append(span)
+            device.op_times[name].append(span[1] - span[0])
         if device.settings.derived:
             derive(spans)
 
@@ -136,14 +168,16 @@ def collective(
 def offload(device: Device, group: Group, op_type: str, name: str, hops: list[Hop], size: int, mc2: bool) -> int:
     """Run hops from an AI CPU kernel (KFC); they have no host task. Return the kernel's connection id."""
     kernel = Kernel(f"aclnn{op_type}", op_type, CPU, 0, 1, "", "")
-    task = launch_kernel(device, group.kfc_stream, kernel, name)
+    with device.observer.within(*operators(kernel.api)):
+        task = launch_kernel(device, group.kfc_stream, kernel, name)
     ranks, kfc = device.settings.ranks, group.kfc_stream.id
     planes = ",".join(str(group.kfc_planes[plane].id) for plane in sorted({hop.plane for hop in hops}))
     device.host.add("Mc2CommInfo", group.hash, ranks, device.rank, device.rank, kfc, planes)
-    whole, spans = meet(device, group.kfc_stream, task.launched, hops, 14 * US)
+    whole, spans = meet(device, group.kfc_stream, task.launched, task.behind, hops, 14 * US)
     log_task(device, task, CPU, whole)
     log_cpu_case(device, task, whole, "plain")
     tally(device, kernel, whole, computing=False)
+    device.observer.computed(kernel, name, [])
     for index, (hop, span) in enumerate(zip(hops, spans, strict=True)):
         stream = group.kfc_planes[hop.plane]
         member = Task(stream, stream.next_id, 0)
@@ -163,6 +197,11 @@ def offload(device: Device, group: Group, op_type: str, name: str, hops: list[Ho
             "DeviceHcclOpInfo", device.mono(whole[0] + 9 * US), 0, 0, "BFP16", group.algorithm, size // 2,
             group.hash, kfc, task.id, ranks, 0,
         )  # fmt: skip
-    masters = [span for hop, span in zip(hops, spans, strict=True) if not hop.plane][0 if mc2 else 1 :]
-    device.communication.append((masters[0][0], masters[-1][1]))
+    masters = [not hop.plane and (mc2 or index > 0) for index, hop in enumerate(hops)]
+    own = list(compress(spans, masters))
+    span = own[0][0], own[-1][1]
+    device.communication.append(span)
+    device.observer.communicated(
+        Transfer(name, op_type, group, hops, masters, span, "BFP16", size // 2, task.connection)
+    )
     return task.connection

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from ascendql.demo.capture import Capture
+from ascendql.demo.observer import Observer
 from ascendql.demo.units import TICK, U32, US, Span, Work, covered, snap
-from ascendql.demo.writer import Tables
 
 
 @dataclass
@@ -31,6 +31,8 @@ class Stream:
 
 @dataclass
 class Task:
+    """`behind` is how much later than this rank the last one launches the same task."""
+
     stream: Stream
     id: int
     batch: int
@@ -40,10 +42,12 @@ class Task:
     launched: int = 0
     flip: int | None = None
     ran: bool = False
+    behind: int = 0
 
 
 @dataclass
 class Group:
+    name: str
     hash: str
     algorithm: str
     streams: dict[int, Stream]
@@ -70,16 +74,18 @@ class Device:
         settings = self.settings = capture.settings
         self.capture, self.id, self.rank = capture, device_id, rank
         self.host = capture.tables
-        self.tables = Tables(capture.path / f"device_{device_id}" / "sqlite")
+        self.tables = capture.open_tables(f"device_{device_id}")
+        self.observer = Observer()
         self.shared = random.Random(f"{settings.seed}/plan")
         self.own = random.Random(f"{settings.seed}/rank/{rank}")
         self.noise = random.Random(f"{settings.seed}/counters/{rank}")
         self.thread = capture.pid + 211 + device_id
-        self.begin = rank % 8 * 37 * US
+        self.begin = capture.lateness + rank % 8 * 37 * US
         self.sync = self.begin + 850 * US
         self.sync_ticks = capture.uptime // TICK - self.own.randrange(10**9, 10**10)
         self.period = 1000 / float(settings.device_mhz)
         self.now = 0
+        self.lags: Counter[int] = Counter()
         self.model, self.request = U32, -1
         self.recording: list[Work] | None = None
         self.recorded: list[Task] = []
@@ -116,6 +122,17 @@ class Device:
     def pause(self, low_us: int, high_us: int) -> None:
         self.now += snap(self.shared.uniform(low_us, high_us) * US)
 
+    def delay(self, rank: int, duration: int) -> None:
+        """Hold up one rank's host. Every rank keeps the account, to know when the last one reaches a collective."""
+        self.lags[rank] += duration
+        if rank == self.rank:
+            self.now += duration
+
+    @property
+    def behind(self) -> int:
+        """How much later than this host the last one gets to the same point."""
+        return max(self.lags.values()) - self.lags[self.rank] if self.lags else 0
+
     def submit(self, work: Work) -> None:
         if self.recording is None:
             work()
@@ -137,3 +154,4 @@ class Device:
         self.compute, self.communication = [], []
         self.tables.flush()
         self.host.flush()
+        self.observer.flush()

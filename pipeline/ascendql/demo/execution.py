@@ -18,7 +18,7 @@ def occupy(device: Device, task: Task, duration: int, slowest: int | None = None
     stream, earliest = task.stream, task.launched + LATENCY
     start = max(stream.free, earliest)
     stream.free = start + duration + GAP
-    stream.pace = max(stream.pace, earliest) + (duration if slowest is None else slowest) + GAP
+    stream.pace = max(stream.pace, earliest + task.behind) + (duration if slowest is None else slowest) + GAP
     return start, start + duration
 
 
@@ -38,6 +38,7 @@ def log_task(device: Device, task: Task, kind: str, span: Span, context: int = U
             "AscendTask", task.model, -1, stream, task.id, context, task.batch, start, end - start,
             task.host_type, kind, task.connection,
         )  # fmt: skip
+    device.observer.executed(task, kind, span, context)
     task.ran = True
     device.totals["executions"] += 1
     if span[0] >= device.begin and not task.host_type.startswith("PROFILING_"):
@@ -53,7 +54,7 @@ def tally(device: Device, kernel: Kernel, span: Span, computing: bool = True) ->
             device.compute.append(span)
 
 
-def log_counters(device: Device, task: Task, kernel: Kernel, span: Span, context: int) -> None:
+def log_counters(device: Device, task: Task, kernel: Kernel, span: Span, context: int) -> list[float]:
     load = device.noise.uniform(0.86, 0.98)
     busy = round((span[1] - span[0]) / US * load, 2)
     row: list[float] = []
@@ -72,6 +73,7 @@ def log_counters(device: Device, task: Task, kernel: Kernel, span: Span, context
         "MetricSummary", *row, task.id, task.stream.id, context, 0, device.mono(span[0]), device.mono(span[1]),
         4 if context == 0 else 1, int(kernel.core in (VECTOR, MIX_VECTOR)), task.batch,
     )  # fmt: skip
+    return row
 
 
 def log_cpu(device: Device, task: Task, start: int, end: int) -> None:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from ascendql.demo.device import Device, Stream, Task
 from ascendql.demo.execution import LATENCY
 from ascendql.demo.kernels import CPU, HOST_TYPES, MIX_CUBE, MIX_VECTOR, Kernel, tensors
+from ascendql.demo.observer import Call
 from ascendql.demo.units import NA, U32, US, Row, snap
 
 DESTROYED = 65535
@@ -18,6 +19,7 @@ def log_api(device: Device, level: str, kind: str, start: int, end: int, name: s
     if level != "runtime" or not device.settings.level0:
         ticks = device.capture.ticks
         device.host.add("ApiData", kind, name, level, device.thread, item, ticks(start), ticks(end), connection)
+        device.observer.called(Call(level, kind, name, item, start, end, connection))
     return connection
 
 
@@ -33,6 +35,7 @@ def host_call(device: Device, acl: str, runtime: str, node: str | None = None) -
     if device.model == U32 or device.request:
         outer = log_api(device, "acl", "ACL_NN" if node else "ACL_RTS", start, end, name=acl)
         connection = connection if node else outer
+    device.observer.launched(acl, (start, end), connection)
     return connection, start + 2 * quarter + 400
 
 
@@ -52,7 +55,9 @@ def launch(
     if stream.flip_due and stream.next_id == stream.flip_id:
         flip, stream.next_id, stream.flip_due = stream.next_id, stream.next_id + 1, False
         device.host.add("HostTaskFlip", stream.id, stamp - 10, flip, stream.batch)
-    task = Task(stream, stream.next_id, stream.batch, device.model, host_type, connection, launched, flip)
+    task = Task(
+        stream, stream.next_id, stream.batch, device.model, host_type, connection, launched, flip, behind=device.behind
+    )
     stream.next_id += 1
     for context in (*contexts, U32):
         device.host.add(
@@ -74,8 +79,7 @@ def launch_kernel(device: Device, stream: Stream, kernel: Kernel, name: str) -> 
         kind: Row = (0, 0, NA, NA, NA)
         shapes: Row = (0, *[NA] * 6)
     else:
-        mix_blocks = 2 * kernel.blocks if kernel.core == MIX_CUBE else 0
-        kind = (kernel.blocks, mix_blocks, "1" if device.model == U32 else "0", kernel.core, kernel.op_type)
+        kind = (kernel.blocks, kernel.mix_blocks, "1" if device.model == U32 else "0", kernel.core, kernel.op_type)
         number = sum(side.count(";") + 1 for side in (kernel.inputs, kernel.outputs) if side)
         shapes = (number, *tensors(kernel.inputs, kernel.data_type), *tensors(kernel.outputs, kernel.data_type))
     device.host.add(
@@ -99,7 +103,8 @@ def in_model(device: Device, model: int, request: int, kind: str) -> Iterator[No
 
 def synchronize(device: Device) -> None:
     start = device.now
-    device.now = max(start, *(stream.pace for stream in device.streams.values())) + 12 * US
+    device.now = max(start + device.behind, *(stream.pace for stream in device.streams.values())) + 12 * US
+    device.lags.clear()
     log_api(device, "runtime", "DeviceSynchronize", start + US, device.now - US)
     log_api(device, "acl", "ACL_RTS", start, device.now, name="aclrtSynchronizeDevice")
     device.pause(3, 8)

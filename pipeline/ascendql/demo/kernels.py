@@ -17,6 +17,10 @@ class Kernel(NamedTuple):
     outputs: str
     data_type: str = "DT_BF16"
 
+    @property
+    def mix_blocks(self) -> int:
+        return 2 * self.blocks if self.core == MIX_CUBE else 0
+
 
 CUBE, VECTOR, MIX_CUBE, MIX_VECTOR, CPU = "AI_CORE", "AI_VECTOR_CORE", "MIX_AIC", "MIX_AIV", "AI_CPU"
 HOST_TYPES = {

@@ -32,7 +32,7 @@ def write_metadata(
         "version": "1.0",
         "OS": "Linux",
         "cpuCores": 1,
-        "hostname": f"node{capture.rank}",
+        "hostname": capture.hostname,
         "hwtype": "aarch64",
         "devices": "" if device is None else str(device),
         "CPU": [{"Id": 0, "Name": "HiSilicon", "Frequency": capture.settings.host_mhz, "Type": "TaishanV110"}],
@@ -47,7 +47,7 @@ def write_metadata(
         "rank_id": capture.rank if len(devices) == 1 else -1,
         "pid_name": "python3",
         "drvVersion": 467731,
-        "hostUid": str(capture.counter),
+        "hostUid": str(capture.host_uid),
     }
     counters = not capture.settings.level0
     sample = {

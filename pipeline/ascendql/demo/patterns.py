@@ -77,7 +77,9 @@ def start_profiling(device: Device, warm_up: Work | None = None) -> None:
         warm_up()
         synchronize(device)
         recreate(device, device.side)
-    device.now = 2 * MS
+    device.now = max(device.now, 2 * MS)
+    if device.settings.late_start is not None:
+        device.delay(device.settings.late_start, device.settings.late_start_ns)
 
 
 def stop_profiling(device: Device) -> None:

@@ -15,7 +15,7 @@ def counter_columns(core: str, pipes: Iterable[str], extra: Iterable[str] = ()) 
     return " ".join(f"{core}_{name}:N" for name in [*names, "icache_miss_rate"])
 
 
-SQL_TYPES = {"": "INTEGER", "N": "NUMERIC", "R": "REAL", "T": "TEXT"}
+SQL_TYPES = {"": "INTEGER", "N": "NUMERIC", "R": "REAL", "T": "TEXT", "K": "INTEGER PRIMARY KEY"}
 FLIP_COLUMNS = "stream_id timestamp:N task_id flip_num"
 STEP_COLUMNS = "index_id model_id step_start step_end iter_id"
 SCHEMA: dict[str, tuple[str, str]] = {

@@ -2,7 +2,36 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TypedDict
+
+from ascendql.demo.units import MS, US
+
+FORMS = ("sqlite", "unified", "text")
+SLOW_KINDS = ("compute", "host", "link")
+
+
+class Conditions(TypedDict, total=False):
+    """Where and how a job runs. Give all ranks of one job the same ones."""
+
+    slow_kind: str
+    """What ails the slow rank: its kernels take 35% longer, its host launches each 450 us late, or its HCCS
+    transfers take three times as long."""
+    stall: tuple[int, int] | None
+    """A rank and a step (from 1) in which that rank's host collects garbage for `stall_ns`."""
+    stall_ns: int
+    late_start: int | None
+    """A rank that starts its profiler, and so its first step, `late_start_ns` after the others."""
+    late_start_ns: int
+    clock_skew_ns: Mapping[int, int]
+    """By rank, how far the wall clock of its host is ahead."""
+    ranks_per_host: int | None
+    """Without it, each rank has a host to itself."""
+    recorded_after_s: int
+    """Records the same job this much later."""
+    kernel_scale: float
+    """Multiplies the duration of every kernel on every rank."""
 
 
 @dataclass(frozen=True)
@@ -16,3 +45,50 @@ class Settings:
     level0: bool = False
     device_mhz: str = "50"
     host_mhz: str = "100.000000"
+    form: str = "sqlite"
+    slow_kind: str = "compute"
+    stall: tuple[int, int] | None = None
+    stall_ns: int = 200 * MS
+    late_start: int | None = None
+    late_start_ns: int = 17_000 * MS
+    clock_skew_ns: Mapping[int, int] = field(default_factory=dict)
+    ranks_per_host: int | None = None
+    recorded_after_s: int = 0
+    kernel_scale: float = 1.0
+
+    def __post_init__(self) -> None:
+        if self.ranks < 2 or self.tasks < 1:
+            raise ValueError("ranks must be at least 2 and tasks at least 1")
+        if self.form not in FORMS:
+            raise ValueError(f"unknown form {self.form!r}; choose one of {', '.join(FORMS)}")
+        if self.slow_kind not in SLOW_KINDS:
+            raise ValueError(f"unknown slow_kind {self.slow_kind!r}; choose one of {', '.join(SLOW_KINDS)}")
+        if self.slow_kind != "compute" and self.slow_rank is None:
+            raise ValueError("slow_kind needs a slow_rank")
+        if self.derived and (self.scenario, self.form) != ("bench", "sqlite"):
+            raise ValueError("derived needs the bench scenario and the sqlite form")
+        for option, rank in (
+            ("slow_rank", self.slow_rank),
+            ("stall", self.stall[0] if self.stall else None),
+            ("late_start", self.late_start),
+            *(("clock_skew_ns", rank) for rank in self.clock_skew_ns),
+        ):
+            if rank is not None and not 0 <= rank < self.ranks:
+                raise ValueError(f"{option} names rank {rank}, but the job has ranks 0 to {self.ranks - 1}")
+        if any(ns % US for ns in (self.stall_ns, self.late_start_ns, *self.clock_skew_ns.values())):
+            raise ValueError("stall_ns, late_start_ns and clock_skew_ns must be whole microseconds")
+        if min(self.stall_ns, self.late_start_ns, self.recorded_after_s) < 0:
+            raise ValueError("stall_ns, late_start_ns and recorded_after_s must not be negative")
+        if self.ranks_per_host is not None and not 1 <= self.ranks_per_host <= 16:
+            raise ValueError("ranks_per_host must lie between 1 and 16")
+        if len(set(map(self.host_of, self.clock_skew_ns))) < len(self.clock_skew_ns):
+            raise ValueError("clock_skew_ns names two ranks of one host, which has one clock")
+        if not 0.25 <= self.kernel_scale <= 10:
+            raise ValueError("kernel_scale must lie between 0.25 and 10")
+
+    def slow_in(self, kind: str) -> int | None:
+        """The rank that is slow in this way, if any."""
+        return self.slow_rank if kind == self.slow_kind else None
+
+    def host_of(self, rank: int) -> int:
+        return rank // (self.ranks_per_host or 1)

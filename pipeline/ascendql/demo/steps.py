@@ -43,7 +43,7 @@ def note_mark(device: Device, task: Task, tag: int, time: int) -> None:
 
 def write_steps(device: Device) -> None:
     for table in ("step_trace_data", "all_reduce", "get_next"):
-        device.tables.create(table)
+        device.tables.declare(table)
     ends: list[int] = []
     for rank, step in enumerate(sorted(device.iterations, key=lambda step: step.end), 1):
         start, end = device.ticks(step.start), device.ticks(step.end)

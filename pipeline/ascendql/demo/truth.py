@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ascendql.demo.device import Device
+from ascendql.demo.settings import Conditions, Settings
 from ascendql.demo.steps import write_steps
 from ascendql.demo.units import U32
 
@@ -58,3 +59,11 @@ def close_device(device: Device) -> dict[str, Any]:
             for step in device.iterations
         ],
     }
+
+
+def planted(settings: Settings) -> dict[str, Any]:
+    """The form and the conditions, where they are not the defaults."""
+    plain = Settings(settings.scenario, settings.seed, settings.tasks, settings.ranks)
+    names = [name for name in ("form", *Conditions.__annotations__) if getattr(settings, name) != getattr(plain, name)]
+    names += [f"{name}_ns" for name in ("stall", "late_start") if name in names]
+    return {name: getattr(settings, name) for name in names}

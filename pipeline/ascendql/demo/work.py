@@ -9,15 +9,21 @@ from ascendql.demo.kernels import CPU, CUBE, MIX_CUBE, MIX_VECTOR, NEXT_BATCH, K
 from ascendql.demo.units import MS, TICK, U32, US, snap
 
 SLOW_FACTOR = 1.35
+SLOW_LAUNCH = 450 * US
 JITTER = 0.02
 
 
 def run_kernel(device: Device, stream: Stream, kernel: Kernel, name: str | None = None, case: str = "plain") -> None:
-    task = launch_kernel(device, stream, kernel, name or f"{kernel.api}_{kernel.op_type}_{kernel.op_type}")
-    slow_rank = device.settings.slow_rank
+    settings = device.settings
+    name = name or f"{kernel.api}_{kernel.op_type}_{kernel.op_type}"
+    with device.observer.operator(kernel):
+        if (slow_host := settings.slow_in("host")) is not None:
+            device.delay(slow_host, SLOW_LAUNCH)
+        task = launch_kernel(device, stream, kernel, name)
+    slow_rank = settings.slow_in("compute")
 
     def run() -> None:
-        nominal = kernel.micros * US * device.shared.uniform(0.93, 1.07)
+        nominal = kernel.micros * US * device.shared.uniform(0.93, 1.07) * settings.kernel_scale
         slowest = snap(nominal * (1 + JITTER if slow_rank is None else SLOW_FACTOR))
         own = snap(nominal * device.own.uniform(1 - JITTER, 1 + JITTER))
         span = occupy(device, task, slowest if device.rank == slow_rank else own, slowest)
@@ -29,10 +35,12 @@ def run_kernel(device: Device, stream: Stream, kernel: Kernel, name: str | None 
             span = span[0] + 1200, span[1] - 800
             log_task(device, task, kernel.core, span, context)
         tally(device, kernel, span)
+        counters: list[float] = []
         if kernel.core == CPU:
             log_cpu_case(device, task, span, case)
-        elif not device.settings.level0:
-            log_counters(device, task, kernel, span, context)
+        elif not settings.level0:
+            counters = log_counters(device, task, kernel, span, context)
+        device.observer.computed(kernel, name, counters)
         if kernel is NEXT_BATCH:
             began, waited = device.wall(span[0]) // US + 11, device.own.randrange(4, 90)
             device.tables.add(

@@ -1,0 +1,1 @@
+"""The simulated run as `torch_npu.profiler` records and exports it."""
