@@ -9,6 +9,7 @@ from decimal import Decimal
 from types import SimpleNamespace
 
 import pytest
+
 from ascendql.demo import generate
 from ascendql.demo.pytorch.profiler import group_hash
 from ascendql.demo.units import covered, subtract

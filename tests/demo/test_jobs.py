@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+
 from ascendql.demo import generate, generate_job
 
 MS = 10**6

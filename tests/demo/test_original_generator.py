@@ -8,6 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+
 from ascendql.demo import SCENARIOS, generate
 
 ORIGINAL = Path(__file__).resolve().parents[2].parent / "shared" / "tools" / "make_capture.py"
