@@ -1,0 +1,46 @@
+PYTHON ?= python3
+VENV ?= .venv
+OUT ?= out
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+
+.PHONY: analyze test lint docs snapshots bench
+
+# Paths reach the shell through the environment, so that spaces and quotes in them are harmless.
+analyze: export ASCENDQL_PROF := $(or $(patsubst ~/%,$(HOME)/%,$(value PROF)),demo)
+analyze: export ASCENDQL_OUT := $(patsubst ~/%,$(HOME)/%,$(value OUT))
+analyze: $(VENV)/.installed $(if $(value PROF),,demo/truth.json)
+	@$(BIN)/ascendql analyze "$$ASCENDQL_PROF" -o "$$ASCENDQL_OUT" $(ARGS)
+
+demo/truth.json: | $(VENV)/.installed
+	@$(BIN)/ascendql demo demo --form unified
+
+test: $(VENV)/.installed-test
+	$(BIN)/python -m pytest -n auto $(ARGS)
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/sqruff lint --parsing-errors sql
+
+docs: $(VENV)/.installed
+	$(BIN)/ascendql stages --markdown > docs/tables.md
+
+snapshots: $(VENV)/.installed-test
+	$(BIN)/python -m pytest -m snapshot --snapshot-update
+
+bench: $(VENV)/.installed
+	$(BIN)/python benchmarks/run.py $(ARGS)
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing ascendql into $(VENV)" >&2
+	@$(INSTALL) .
+	@touch $@
+
+$(VENV)/.installed-%: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) '.[$*]'
+	@touch $@ $(VENV)/.installed

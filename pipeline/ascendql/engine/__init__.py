@@ -1,0 +1,1 @@
+"""Parses, orders, runs and audits SQL stages. It knows nothing of Ascend."""

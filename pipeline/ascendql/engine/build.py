@@ -1,0 +1,143 @@
+"""Makes a graph out of folders of stage files."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from typing import Any
+
+from ascendql.engine.cache import Cache, digest
+from ascendql.engine.graph import Graph, Stamp
+from ascendql.engine.stage import Folder, Stage, read_header, stage_name
+from ascendql.errors import StageError
+
+# BI tools read none of these, and a HUGEINT, which is what sum(BIGINT) gives, would reach Parquet as a DOUBLE.
+_WIDE_INTEGERS = {"HUGEINT", "UHUGEINT", "UBIGINT", "UINTEGER", "USMALLINT", "UTINYINT"}
+
+
+def build_graph(
+    folders: Sequence[Folder], macro_folder: Path, sources: Iterable[Stage], stamps: Mapping[str, Stamp], cache: Cache
+) -> Graph:
+    macros = "\n".join(_read(path) for path in _sql_files(macro_folder))
+    macros_key = digest(macros)
+    stages = {stage.name: stage for stage in sources}
+    for folder in folders:
+        for path in _sql_files(folder.path):
+            stage = _parse(folder, path, macros, macros_key, cache)
+            if stage.name in stages:
+                raise StageError(f"{path}: the table {stage.name} is already made by {stages[stage.name].path}.")
+            stages[stage.name] = stage
+    _link_parts(stages)
+    binder = _Binder(macros)
+    ordered: dict[str, Stage] = {}
+    for name in _order(stages):
+        stage = stages[name]
+        if stage.sql:
+            inputs = {other: ordered[other].columns for other in stage.reads}
+            columns = cache.get(digest(stage.sql, macros_key, inputs), partial(binder.columns, stage, inputs))
+            phase = max([stage.phase, *(ordered[other].phase for other in stage.inputs)])
+            stage = _complete(replace(stage, phase=phase, columns=columns), stamps)
+            _check_parts(stage, ordered)
+        ordered[name] = stage
+    graph = Graph(ordered, macros, cache.get(macros_key, partial(_macros_fingerprint, macros)))
+    cache.save()
+    return graph
+
+
+def _sql_files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*.sql") if not path.name.startswith("."))
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise StageError(f"{path} is not UTF-8 ({error.reason}). Save it as UTF-8.") from None
+
+
+def _macros_fingerprint(macros: str) -> str:
+    from ascendql.engine.parse import normal_form
+
+    return digest(normal_form(macros))
+
+
+def _parse(folder: Folder, path: Path, macros: str, macros_key: str, cache: Cache) -> Stage:
+    name, text = stage_name(path), _read(path)
+    header = read_header(path, text)
+
+    def parse() -> dict[str, Any]:
+        from ascendql.engine.parse import parse_stage
+
+        return parse_stage(path, text, macros)
+
+    parsed = cache.get(digest(text, macros_key), parse)
+    public = folder.public and not header.private
+    return Stage(
+        name, folder.layer, path, header, text, public, folder.phase, **parsed | {"reads": (*parsed["reads"],)}
+    )
+
+
+def _link_parts(stages: dict[str, Stage]) -> None:
+    for stage in list(stages.values()):
+        for other in (*stage.reads, stage.header.into):
+            if other is not None and other not in stages:
+                raise StageError(f"{stage.path}: there is no table {other}. `ascendql stages --all` lists them.")
+        if into := stage.header.into:
+            stages[into] = replace(stages[into], parts=(*stages[into].parts, stage.name))
+
+
+def _order(stages: Mapping[str, Stage]) -> list[str]:
+    try:
+        return list(TopologicalSorter({name: stage.inputs for name, stage in stages.items()}).static_order())
+    except CycleError as error:
+        cycle = error.args[1]
+        raise StageError(f"{stages[cycle[0]].path}: stages read each other in a circle: {' > '.join(cycle)}.") from None
+
+
+def _complete(stage: Stage, stamps: Mapping[str, Stamp]) -> Stage:
+    """Give a public table its stamps and portable types, and check that its grain is made of its columns."""
+    if stage.public:
+        own = {name: "BIGINT" if kind in _WIDE_INTEGERS else kind for name, kind in stage.columns.items()}
+        front = stamps if stage.phase == 0 else {}
+        stage = replace(
+            stage,
+            stamps=tuple(name for name in front if name not in own),
+            columns={name: stamp.type for name, stamp in front.items()} | own,
+            comments={name: stamp.comment for name, stamp in front.items()} | stage.comments,
+        )
+    if unknown := [name for name in stage.header.grain if name not in stage.columns]:
+        raise StageError(f"{stage.path}: the grain names {', '.join(unknown)}, which the stage does not select.")
+    return stage
+
+
+def _check_parts(stage: Stage, known: Mapping[str, Stage]) -> None:
+    for part in map(known.__getitem__, stage.parts):
+        if unknown := [name for name in part.columns if name not in stage.columns]:
+            raise StageError(f"{part.path}: {stage.name} has no column {', '.join(unknown)}.")
+
+
+class _Binder:
+    """Asks DuckDB for the columns of stages. It connects only if the cache lacks some."""
+
+    def __init__(self, macros: str) -> None:
+        self.macros = macros
+        self.connection: Any = None
+
+    def columns(self, stage: Stage, inputs: Mapping[str, Mapping[str, str]]) -> dict[str, str]:
+        import duckdb
+
+        from ascendql.engine.session import create_empty, open_database
+
+        try:
+            if self.connection is None:
+                self.connection = open_database()
+                self.connection.execute(self.macros)
+            for name, columns in inputs.items():
+                create_empty(self.connection, name, columns)
+            relation = self.connection.sql(stage.sql)
+        except duckdb.Error as error:
+            raise StageError(f"{stage.path}: {error}") from None
+        if len(set(relation.columns)) < len(relation.columns):
+            raise StageError(f"{stage.path}: two of its columns have the same name.")
+        return dict(zip(relation.columns, map(str, relation.types), strict=True))

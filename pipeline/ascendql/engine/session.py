@@ -1,0 +1,69 @@
+"""A DuckDB database that stays offline and within its limits."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from errno import EDQUOT, ENOSPC
+from os import strerror
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import duckdb
+
+from ascendql.engine.quoting import Columns, column_definitions, identifier
+from ascendql.errors import AscendqlError, ResourceError
+
+Connection: TypeAlias = duckdb.DuckDBPyConnection
+
+
+def open_database(
+    scratch: Path | None = None, memory_limit: int | None = None, threads: int | None = None
+) -> Connection:
+    """An in-memory database that spills to `scratch`."""
+    settings: dict[str, Any] = {
+        "autoinstall_known_extensions": False,
+        "autoload_known_extensions": False,
+        "python_enable_replacements": False,
+        "temp_directory": str(scratch / "spill") if scratch else "",
+        "memory_limit": f"{memory_limit}B" if memory_limit else None,
+        "threads": threads,
+    }
+    connection = duckdb.connect(config={name: value for name, value in settings.items() if value is not None})
+    connection.execute("SET enable_progress_bar = false")
+    return connection
+
+
+def create_empty(connection: Connection, name: str, columns: Columns) -> None:
+    connection.execute(f"CREATE TABLE IF NOT EXISTS {identifier(name)} ({column_definitions(columns)})")
+
+
+def scalar(connection: Connection, sql: str) -> Any:
+    """The first value of the first row; None without rows."""
+    row = connection.execute(sql).fetchone()
+    return row[0] if row else None
+
+
+def records(connection: Connection, sql: str) -> list[dict[str, Any]]:
+    """A small result as dictionaries."""
+    rows = connection.execute(sql).fetchall()
+    names = [column[0] for column in connection.description]
+    return [dict(zip(names, row, strict=True)) for row in rows]
+
+
+@contextmanager
+def explain_shortage(folder: Path) -> Iterator[None]:
+    """Turn a lack of memory, or of disk under `folder`, into a message that says what to change."""
+    try:
+        yield
+    except (AscendqlError, OSError, duckdb.Error, MemoryError) as error:
+        cause = error.__cause__ or error
+        if any(strerror(code) in str(cause) for code in (ENOSPC, EDQUOT)) or "disk is full" in str(cause):
+            raise ResourceError(
+                f"the disk that holds {folder} is full. Free some space (about twice the size of the capture) "
+                "or choose another folder with -o."
+            ) from None
+        if isinstance(cause, duckdb.OutOfMemoryException | MemoryError):
+            raise ResourceError(
+                "there is too little memory to work in. Raise --memory-limit, or lower --threads or --jobs. "
+                f"({str(cause).partition(chr(10))[0]})"
+            ) from None
+        raise

@@ -1,0 +1,109 @@
+"""What a stage is, and its header."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeAlias
+
+from ascendql.errors import StageError
+
+# When a query can have rows: always, never, if a table has some, or if "all" or "any" of the terms that follow hold.
+RowsNeed: TypeAlias = bool | str | list["RowsNeed"]
+
+_FIELD = re.compile(r"(version|grain|into|scope|inline):\s*(.*)")
+_NAME = re.compile(r"[a-z_][a-z0-9_]*")
+
+
+@dataclass(frozen=True)
+class Folder:
+    """A tree of stage files. Phase 0 runs once per unit of work; phase 1 runs once over the results of all units."""
+
+    layer: str
+    path: Path
+    public: bool = True
+    phase: int = 0
+
+
+@dataclass(frozen=True)
+class Header:
+    description: str
+    version: int
+    grain: tuple[str, ...]
+    into: str | None
+    private: bool
+    inline: bool
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A table of the graph. One without `sql` is a source: its rows come from outside."""
+
+    name: str
+    layer: str
+    path: Path
+    header: Header
+    sql: str = ""
+    public: bool = False
+    phase: int = 0
+    reads: tuple[str, ...] = ()
+    rows_need: RowsNeed = False
+    fingerprint: str = ""
+    parts: tuple[str, ...] = ()
+    stamps: tuple[str, ...] = ()
+    columns: dict[str, str] = field(default_factory=dict)
+    comments: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """The tables it reads, and the stages that add their rows to it with `into`."""
+        return self.reads + self.parts
+
+
+def source(name: str, layer: str, path: Path, description: str, columns: dict[str, str]) -> Stage:
+    header = Header(description, version=1, grain=(), into=None, private=True, inline=False)
+    return Stage(name, layer, path, header, fingerprint=repr(columns), columns=columns)
+
+
+def stage_name(path: Path) -> str:
+    if not _NAME.fullmatch(path.stem):
+        raise StageError(f"{path}: a stage is named after its table: use lower-case letters, digits and underscores.")
+    return path.stem
+
+
+def read_header(path: Path, text: str) -> Header:
+    """Read the comment lines at the top of a stage."""
+    fields: dict[str, str] = {}
+    description: list[str] = []
+    for line in text.lstrip().splitlines():
+        if not line.startswith("--"):
+            break
+        content = line.removeprefix("--").strip()
+        if match := _FIELD.fullmatch(content):
+            fields[match[1]] = match[2].strip()
+        elif not fields:
+            description.append(content)
+    if not fields.get("version", "").isdecimal() or not fields.get("grain"):
+        raise StageError(
+            f"{path}: the header is incomplete. Start the file with what a row is, "
+            "then '-- version: 1' and '-- grain: <the columns that make a row unique, or none>'."
+        )
+    for name, allowed in (("scope", ("public", "private")), ("inline", ("true", "false"))):
+        if fields.get(name, allowed[0]) not in allowed:
+            raise StageError(f"{path}: '{name}' is {' or '.join(allowed)}, not {fields[name]!r}.")
+    return Header(
+        description=" ".join(description),
+        version=int(fields["version"]),
+        grain=() if fields["grain"] == "none" else tuple(name.strip() for name in fields["grain"].split(",")),
+        into=fields.get("into"),
+        private=fields.get("scope") == "private" or "into" in fields,
+        inline=fields.get("inline") == "true",
+    )
+
+
+def can_have_rows(need: RowsNeed, filled: set[str]) -> bool:
+    if isinstance(need, bool):
+        return need
+    if isinstance(need, str):
+        return need in filled
+    combine = all if need[0] == "all" else any
+    return combine(can_have_rows(term, filled) for term in need[1:])

@@ -1,0 +1,25 @@
+"""The errors that reach a user. Each message names the file, the cause and, where there is one, the next step."""
+
+
+class AscendqlError(Exception):
+    """Base of every error that is the user's to mend."""
+
+
+class CaptureError(AscendqlError):
+    """A capture cannot be read. With `device_id`, only that device is affected."""
+
+    def __init__(self, message: str, device_id: int | None = None) -> None:
+        super().__init__(message)
+        self.device_id = device_id
+
+
+class StageError(AscendqlError):
+    """A stage is malformed, failed, or broke its grain."""
+
+
+class ResultError(AscendqlError):
+    """A result folder cannot be opened or replaced."""
+
+
+class ResourceError(AscendqlError):
+    """Memory or disk ran out."""
