@@ -1,0 +1,50 @@
+"""Opens a capture of any kind, and says how each source table is filled from it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from ascendql.capture.model import Capture, Reading, Workspace
+from ascendql.capture.scan import load_sqlite_extension
+from ascendql.capture.split import read_split
+from ascendql.engine.quoting import Columns, literal, select_rows
+from ascendql.engine.run import Loader, query_loader
+from ascendql.engine.session import Connection
+from ascendql.engine.stage import Stage
+
+READERS: Mapping[str, Callable[[Capture, Workspace], Reading]] = {"sqlite": read_split}
+
+
+@dataclass(frozen=True)
+class Attached:
+    capture_id: str
+    reading: Reading
+    loaders: dict[str, Loader]
+
+    def stamp(self, name: str, columns: Columns) -> str:
+        """The SQL of `capture_id` or `rank`. A row without a device has the capture's rank, if there is just one."""
+        if name == "capture_id":
+            return literal(self.capture_id)
+        ranks = {device["device_id"]: device.get("rank") for device in self.reading.devices}
+        distinct = set(ranks.values()) or {self.reading.facts.get("rank")}
+        if len(distinct) == 1:
+            return "NULL" if None in distinct else str(distinct.pop())
+        known = " ".join(f"WHEN {device} THEN {rank}" for device, rank in ranks.items() if rank is not None)
+        return f"CASE device_id {known} END" if "device_id" in columns else "NULL"
+
+
+def attach(connection: Connection, capture: Capture, capture_id: str, workspace: Workspace) -> Attached:
+    if capture.kind != "text":
+        load_sqlite_extension(connection)
+    reading = READERS[capture.kind](capture, workspace)
+    facts = {"path": str(capture.path), "input_kind": capture.kind, **reading.facts}
+
+    def load_notes(cursor: Connection, stage: Stage) -> bool:
+        return query_loader(select_rows(stage.columns, workspace.notes.rows())).load(cursor, stage)
+
+    loaders = {
+        **reading.loaders,
+        "src_capture": query_loader(select_rows(workspace.sources["src_capture"].stage.columns, [facts])),
+        "src_devices": query_loader(select_rows(workspace.sources["src_devices"].stage.columns, reading.devices)),
+        "src_notes": Loader(load_notes, after=tuple(reading.loaders)),
+    }
+    return Attached(capture_id, reading, loaders)

@@ -1,0 +1,123 @@
+"""One SQLite file of a capture: its schema, and private copies that DuckDB can attach.
+
+DuckDB believes a column's declared type, and the vendor's declarations are wrong: fractions sit in INTEGER columns,
+and integers above 2^53 in NUMERIC ones. So it attaches a copy in which we have declared the types again. The copy
+also keeps a WAL-mode file from growing siblings in the capture, and has no views that could run a stranger's SQL.
+"""
+
+import shutil
+import sqlite3
+import tempfile
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ascendql.engine.quoting import identifier
+from ascendql.errors import CaptureError
+
+
+@dataclass(frozen=True)
+class StoredColumn:
+    name: str
+    position: int
+    declared: str
+    is_rowid: bool
+
+    @property
+    def alias(self) -> str:
+        """Its name in a copy."""
+        return f"c{self.position}"
+
+
+# The SQLite type to read each column as, by table name in lower case.
+Types = Mapping[str, Mapping[StoredColumn, str]]
+
+
+class Database:
+    """An absent or empty file is a database without tables. `label` is its name inside the capture."""
+
+    def __init__(self, path: Path, label: str, scratch: Path, device_id: int | None = None) -> None:
+        self.path, self.label, self.device_id = path, label, device_id
+        self._scratch = scratch
+        self._lock = threading.Lock()
+        self._copy: Path | None = None
+        self._source = path
+        # By table and column name, both in lower case.
+        self.tables: dict[str, dict[str, StoredColumn]] = {}
+        if not path.is_file() or not path.stat().st_size:
+            return
+        with self.naming_errors():
+            if (log := Path(f"{path.resolve()}-wal")).is_file() and log.stat().st_size:
+                self._source = self._checkpoint(log)
+            for (table,) in self.query("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0"):
+                columns = self.query(f"PRAGMA table_info({identifier(table)})")
+                single_key = sum(bool(column[5]) for column in columns) == 1
+                self.tables[table.lower()] = {
+                    name.lower(): StoredColumn(name, at, kind.upper(), single_key and key and kind.upper() == "INTEGER")
+                    for at, name, kind, _, _, key in columns
+                }
+
+    def find_table(self, names: tuple[str, ...]) -> str | None:
+        return next((name for name in names if name.lower() in self.tables), None)
+
+    def query(self, sql: str) -> list[Any]:
+        """A few rows, read without locking or touching the file."""
+        uri = f"{self._source.absolute().as_uri()}?immutable=1"
+        with self.naming_errors(), closing(sqlite3.connect(uri, uri=True)) as connection:
+            connection.text_factory = lambda text: text.decode(errors="replace")
+            return connection.execute(sql).fetchall()
+
+    def error(self, cause: object) -> CaptureError:
+        return CaptureError(
+            f"{self.path} cannot be read: {cause}. Copy it again, or export the capture again.", self.device_id
+        )
+
+    @contextmanager
+    def naming_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
+            raise self.error(error) from error
+
+    def shared_copy(self, types: Types) -> Path:
+        """The copy that all scans of this file share; `types` covers all their tables."""
+        with self._lock:
+            self._copy = self._copy or self.private_copy(types)
+            return self._copy
+
+    def private_copy(self, types: Types) -> Path:
+        """A copy that holds only the tables of `types`, with columns named by `alias` and typed as given."""
+        with self.naming_errors():
+            copy = Path(shutil.copyfile(self._source, self._new_file()))
+            with closing(open_copy(copy)) as connection:
+                pages = dict(connection.execute("SELECT lower(name), rootpage FROM sqlite_master WHERE type = 'table'"))
+                connection.executescript("PRAGMA writable_schema = ON; DELETE FROM sqlite_master")
+                for table, wanted in types.items():
+                    columns = ", ".join(
+                        f"{column.alias} {'INTEGER PRIMARY KEY' if column.is_rowid else wanted.get(column, 'BLOB')}"
+                        for column in self.tables[table].values()
+                    )
+                    row = table, table, pages[table], f"CREATE TABLE {table} ({columns})"
+                    connection.execute("INSERT INTO sqlite_master VALUES ('table', ?, ?, ?, ?)", row)
+        return copy
+
+    def _new_file(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self._scratch)) / "copy.db"
+
+    def _checkpoint(self, log: Path) -> Path:
+        """A copy with the pages of the write-ahead log in it."""
+        copy = self._new_file()
+        shutil.copyfile(self.path, copy)
+        shutil.copyfile(log, f"{copy}-wal")
+        open_copy(copy).close()
+        return copy
+
+
+def open_copy(copy: Path) -> sqlite3.Connection:
+    """Open one of our own copies for writing. Leaving WAL mode also applies what is in the log."""
+    connection = sqlite3.connect(copy, isolation_level=None)
+    connection.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = OFF")
+    return connection

@@ -1,0 +1,80 @@
+"""What the rest of the program knows about a capture, whatever its format."""
+
+import re
+import threading
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ascendql.capture.sources import Source
+from ascendql.engine.cache import digest
+from ascendql.engine.run import Loader
+
+
+@dataclass(frozen=True)
+class Capture:
+    """A capture that was found. `metadata` names the small files that identify it; `files` all that it may read."""
+
+    kind: str
+    path: Path
+    metadata: tuple[Path, ...]
+    files: tuple[Path, ...]
+
+
+class Notes:
+    """What reading had to repair or do without, counted for `quality`. Loaders add to it from several threads."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[tuple[str, str, int | None]] = Counter()
+        self._lock = threading.Lock()
+
+    def add(self, code: str, message: str, count: int = 1, device_id: int | None = None) -> None:
+        with self._lock:
+            self._counts[code, message, device_id] += count
+
+    def rows(self) -> list[dict[str, object]]:
+        return [
+            {"code": code, "message": message, "device_id": device_id, "count": count}
+            for (code, message, device_id), count in self._counts.items()
+            if count
+        ]
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """What a reader works with. Devices in `skipped` failed an earlier attempt and are left out."""
+
+    sources: Mapping[str, Source]
+    scratch: Path
+    skipped: frozenset[int] = frozenset()
+    notes: Notes = field(default_factory=Notes)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """An opened capture: its row of `src_capture`, its rows of `src_devices`, and how to load its other sources."""
+
+    facts: Mapping[str, object]
+    devices: list[dict[str, object]]
+    loaders: Mapping[str, Loader]
+
+
+def capture_id(capture: Capture) -> str:
+    """A file-safe slug of the name and a hash of the metadata: the same after a move, different for another run."""
+    slug = re.sub(r"[^A-Za-z0-9_]+", "-", capture.path.name).strip("-_")[:80] or "capture"
+    return f"{slug}-{digest([_head(path) for path in capture.metadata])[:8]}"
+
+
+def files_fingerprint(files: Iterable[Path]) -> str:
+    states = [(path, path.stat()) for path in files if path.exists()]
+    return digest([(str(path), state.st_size, state.st_mtime_ns, state.st_ctime_ns) for path, state in states])
+
+
+def _head(path: Path) -> bytes:
+    """Enough of a file to tell it from another; a lone database or trace is its own metadata. Nothing if unreadable."""
+    try:
+        with path.open("rb") as file:
+            return file.read(1 << 20)
+    except OSError:
+        return b""

@@ -1,0 +1,178 @@
+"""Fills sources from SQLite tables, losing nothing: no row, no fraction, no low bit of a large integer."""
+
+import shutil
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cached_property, partial
+from importlib.resources import files
+from pathlib import Path
+
+import duckdb
+
+from ascendql.capture.database import Database, StoredColumn, open_copy
+from ascendql.capture.model import Notes
+from ascendql.capture.sources import Source
+from ascendql.engine.quoting import identifier, literal
+from ascendql.engine.run import Loader
+from ascendql.engine.session import Connection, create_empty, scalar
+from ascendql.engine.stage import Stage
+
+_TEXT_TYPES, _REAL_TYPES = ("CHAR", "CLOB", "TEXT"), ("REAL", "FLOA", "DOUB")
+
+
+def load_sqlite_extension(connection: Connection) -> None:
+    """Load the extension from its package: INSTALL would download it, and NPU clusters are usually offline."""
+    folder = files("duckdb_extension_sqlite_scanner") / "extensions" / f"v{duckdb.__version__}"
+    connection.execute(f"LOAD {literal(str(folder / 'sqlite_scanner.duckdb_extension'))}")
+    # The parallel scan loses the last row of a table of 122,880 x k rows.
+    connection.execute("SET GLOBAL sqlite_disable_multithreaded_scans = true")
+
+
+@dataclass(frozen=True)
+class Scan:
+    """One stored table, read as one source."""
+
+    source: Source
+    database: Database
+    table: str
+
+    @cached_property
+    def stored(self) -> dict[str, StoredColumn]:
+        return self.database.tables[self.table.lower()]
+
+    @cached_property
+    def columns(self) -> dict[str, StoredColumn]:
+        """The declared columns that this version of the table has."""
+        names = {column: self.source.stored_name(column, self.stored) for column in self.source.kinds}
+        return {column: self.stored[name] for column, name in names.items() if name}
+
+    @cached_property
+    def rest(self) -> list[StoredColumn]:
+        taken = {*self.source.ignored, *(column.name.lower() for column in self.columns.values())}
+        return [column for name, column in self.stored.items() if name not in taken] if self.source.rest else []
+
+    @cached_property
+    def has_rows(self) -> bool:
+        return bool(self.database.query(f"SELECT 1 FROM {self.table} LIMIT 1"))
+
+    @cached_property
+    def types(self) -> dict[StoredColumn, str]:
+        kinds = {column: self.source.kinds[name] for name, column in self.columns.items()}
+        return {column: self._type(column, kind) for column, kind in (kinds | dict.fromkeys(self.rest, "real")).items()}
+
+    def _type(self, column: StoredColumn, kind: str) -> str:
+        if kind == "text" or any(word in column.declared for word in _TEXT_TYPES):
+            return "TEXT"
+        if kind == "real" or any(word in column.declared for word in _REAL_TYPES):
+            return "REAL"
+        if kind == "clock":
+            # Below 2^53 a double holds integers and fractions alike. Above it, there are no fractions.
+            ((large,),) = self.database.query(f"SELECT max({identifier(column.name)}) >= {2**53} FROM {self.table}")
+            return "INTEGER" if large else "REAL"
+        return "INTEGER"
+
+    def select(self, schema: str) -> str:
+        values = {"row_id": "rowid"}
+        if self.database.device_id is not None:
+            values["device_id"] = str(self.database.device_id)
+        for name, column in self.columns.items():
+            values[name] = value = self._value(column, self.source.kinds[name])
+            if self.source.kinds[name] == "clock":
+                values[f"{name}_frac"] = f"{value} - CAST({value} AS BIGINT)" if self.types[column] == "REAL" else "0"
+        if self.source.rest:
+            values[self.source.rest] = f"[{', '.join(self._value(column, 'real') for column in self.rest)}]"
+        columns = ", ".join(values.get(name, "NULL") for name in self.source.stage.columns)
+        return f"SELECT {columns} FROM {schema}.{self.table}"
+
+    def _value(self, column: StoredColumn, kind: str) -> str:
+        if self.types[column] == "TEXT" and kind != "text":
+            return f"nullif(nullif({column.alias}, ''), 'N/A')"
+        return column.alias
+
+
+def find_scan(source: Source, database: Database) -> Scan | None:
+    """None if the table is absent or empty, which is no error. A table that lacks a required column is one."""
+    table = database.find_table(source.tables)
+    if table is None or not (scan := Scan(source, database, table)).has_rows:
+        return None
+    if missing := [column for column in source.required if column not in scan.columns]:
+        raise database.error(f"its table {table} has no column {', '.join(missing)}")
+    return scan
+
+
+def scan_loaders(scans: Sequence[Scan], notes: Notes) -> dict[str, Loader]:
+    """A loader for each source that has a scan. A source with several, one per device, gets the rows of all."""
+    names = dict.fromkeys(scan.source.stage.name for scan in scans)
+    return dict.fromkeys(names, Loader(partial(_load, scans, notes)))
+
+
+def _load(scans: Sequence[Scan], notes: Notes, cursor: Connection, stage: Stage) -> bool:
+    create_empty(cursor, stage.name, stage.columns)
+    for scan in scans:
+        if scan.source.stage.name == stage.name:
+            try:
+                _insert(scan, [other for other in scans if other.database is scan.database], notes, cursor)
+            except (duckdb.InterruptException, duckdb.OutOfMemoryException):
+                raise
+            except (duckdb.Error, UnicodeDecodeError) as error:
+                raise scan.database.error(f"table {scan.table}: {str(error).splitlines()[0]}") from error
+    repair_text(cursor, stage, notes)
+    return True
+
+
+def _insert(scan: Scan, neighbours: Iterable[Scan], notes: Notes, cursor: Connection) -> None:
+    database = scan.database
+    try:
+        rows = _attach_and_insert(scan, database.shared_copy({s.table.lower(): s.types for s in neighbours}), cursor)
+    except duckdb.TypeMismatchException:
+        copy = database.private_copy({scan.table.lower(): scan.types})
+        _coerce(scan, copy, notes)
+        rows = _attach_and_insert(scan, copy, cursor)
+        shutil.rmtree(copy.parent)
+    ((stored,),) = database.query(f"SELECT count(*) FROM {scan.table}")
+    if rows != stored:
+        raise database.error(f"its table {scan.table} has {stored} rows, but {rows} were read")
+
+
+def _attach_and_insert(scan: Scan, copy: Path, cursor: Connection) -> int:
+    name = scan.source.stage.name
+    cursor.execute(f"ATTACH {literal(copy)} AS file_{name} (TYPE sqlite, READ_ONLY)")
+    try:
+        return int(scalar(cursor, f"INSERT INTO {name} {scan.select(f'file_{name}')}"))
+    finally:
+        cursor.execute(f"DETACH file_{name}")
+
+
+def _coerce(scan: Scan, copy: Path, notes: Notes) -> None:
+    """Give each value of a private copy its column's type, and count those that this changes."""
+    with scan.database.naming_errors(), closing(open_copy(copy)) as connection:
+        for column, kind in scan.types.items():
+            value, place = column.alias, f"{scan.database.label} {scan.table}.{column.name}"
+
+            def update(to: str, types: str, value: str = value) -> int:
+                statement = f"UPDATE {scan.table} SET {value} = {to} WHERE typeof({value}) IN ({types})"
+                return connection.execute(statement).rowcount
+
+            if kind == "TEXT":
+                update(f"CAST({value} AS TEXT)", "'integer', 'real', 'blob'")
+                continue
+            message = f"{place} holds text in place of a number; those values are NULL."
+            notes.add("values_not_numeric", message, update("NULL", "'text', 'blob'"), scan.database.device_id)
+            if kind == "INTEGER":
+                rounded = update(f"CAST(round({value}) AS INTEGER)", "'real'")
+                notes.add(
+                    "values_rounded", f"{place} holds fractions; they were rounded.", rounded, scan.database.device_id
+                )
+
+
+def repair_text(cursor: Connection, stage: Stage, notes: Notes) -> None:
+    """Invalid UTF-8 passes the scan and would break the Parquet file."""
+    texts = [identifier(name) for name, kind in stage.columns.items() if kind == "VARCHAR"]
+    if not texts:
+        return
+    counts = ", ".join(f"count({text}) - count(try(decode(encode({text}))))" for text in texts)
+    for text, count in zip(texts, cursor.execute(f"SELECT {counts} FROM {stage.name}").fetchall()[0], strict=True):
+        if count:
+            cursor.execute(f"UPDATE {stage.name} SET {text} = decode(encode({text}), 'replace')")
+            notes.add("invalid_utf8", "Names held bytes that are not UTF-8; each such byte became '?'.", count)

@@ -1,0 +1,10 @@
+-- One row per stretch of time in which at least one communication call was under way on a device.
+-- version: 1
+-- grain: device_id, start_ns
+-- scope: private
+WITH calls AS (
+    SELECT * FROM comm_runs
+    WHERE NOT is_warmup
+)
+
+SELECT * FROM interval_union(calls)

@@ -1,0 +1,30 @@
+-- One row per device that did anything: from its first piece of work to its last.
+-- version: 1
+-- grain: device_id
+-- scope: private
+WITH work AS (
+    SELECT * FROM computing_stretches
+    UNION ALL
+    SELECT * FROM communication_stretches
+    UNION ALL
+    -- Copies and events widen the span. Kernel launches count only through their operator records.
+    SELECT
+        device_id,
+        start_ns,
+        end_ns
+    FROM tasks
+    WHERE
+        NOT is_warmup
+        AND coalesce(host_task_type, '') NOT IN (
+            'KERNEL_AICORE', 'KERNEL_AIVEC', 'KERNEL_MIX_AIC', 'KERNEL_MIX_AIV', 'FFTS_PLUS',
+            'PROFILING_ENABLE', 'PROFILING_DISABLE'
+        )
+)
+
+SELECT
+    device_id,
+    coalesce(any_value(d.span_start_ns), min(w.start_ns)) AS start_ns,
+    coalesce(any_value(d.span_end_ns), max(w.end_ns)) AS end_ns
+FROM work AS w
+LEFT JOIN rec_devices AS d USING (device_id)
+GROUP BY device_id

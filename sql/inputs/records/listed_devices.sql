@@ -1,0 +1,15 @@
+-- One row per device that the metadata names.
+-- version: 1
+-- grain: device_id
+-- into: rec_devices
+-- inline: true
+SELECT
+    device_id,
+    chip_id,
+    chip,
+    cube_cores,
+    vector_cores,
+    core_mhz,
+    tasks_source,
+    begin_ns
+FROM src_devices

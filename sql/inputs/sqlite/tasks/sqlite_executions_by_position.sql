@@ -1,0 +1,59 @@
+-- One row per logged execution on a device without batch ids. The k-th launch of a task id has its k-th execution.
+-- version: 1
+-- grain: none
+-- into: sqlite_executions
+WITH runs AS (
+    SELECT
+        device_id,
+        stream_id,
+        task_id,
+        context_id,
+        count(*) AS run_count
+    FROM sqlite_unbatched_log
+    GROUP BY ALL
+),
+
+counted AS (
+    SELECT
+        h.*,
+        r.run_count,
+        count(*) OVER (PARTITION BY h.device_id, h.stream_id, h.task_id, h.context_id) AS launch_count
+    FROM sqlite_host_tasks AS h
+    INNER JOIN runs AS r USING (device_id, stream_id, task_id, context_id)
+),
+
+launches AS (
+    SELECT
+        *,
+        coalesce(launch_count = 1 AND request_id = 0, FALSE) AS is_static,
+        row_number() OVER (PARTITION BY device_id, stream_id, task_id, context_id ORDER BY launch_ns, row_id) AS position
+    FROM counted
+    -- Some drivers do not log trace marks, so where the counts differ the marks are taken to be the cause.
+    WHERE
+        launch_count = run_count
+        OR task_type IS DISTINCT FROM 'PROFILER_TRACE_EX'
+        OR (launch_count = 1 AND request_id = 0)
+),
+
+-- The one launch of a static model has all executions.
+wanted AS (
+    SELECT l.* REPLACE (CASE WHEN s.is_static THEN 1 ELSE l.position END AS position)
+    FROM sqlite_unbatched_log AS l
+    LEFT JOIN (SELECT * FROM launches WHERE is_static) AS s USING (device_id, stream_id, task_id, context_id)
+)
+
+SELECT
+    l.device_id,
+    l.stream_id,
+    l.task_id,
+    coalesce(h.batch_id, l.batch_id) AS batch_id,
+    l.context_id,
+    coalesce(h.model_id, no_id()) AS model_id,
+    coalesce(h.connection_id, -1) AS connection_id,
+    l.start_time,
+    l.start_time_frac,
+    l.duration,
+    coalesce(h.task_type, 'UNKNOWN') AS host_type,
+    l.device_type
+FROM wanted AS l
+LEFT JOIN launches AS h USING (device_id, stream_id, task_id, context_id, position)

@@ -1,0 +1,52 @@
+-- One row per device and kind of host or counter record that could not be tied to an execution.
+-- version: 1
+-- grain: device_id, code
+-- into: rec_quality
+SELECT
+    device_id,
+    'operators_without_execution' AS code,
+    'info' AS severity,
+    count(*) AS count,
+    'Operator records (TaskInfo) whose task the device never reported.' AS message
+FROM src_task_info
+ANTI JOIN sqlite_kernels USING (device_id, stream_id, task_id, batch_id, context_id)
+GROUP BY device_id
+UNION ALL
+SELECT
+    device_id,
+    'operators_repeated' AS code,
+    'warning' AS severity,
+    count(*) AS count,
+    'Operator records (TaskInfo) whose task key a later one has too; the last was used.' AS message
+FROM sqlite_superseded_operators
+GROUP BY device_id
+UNION ALL
+SELECT
+    device_id,
+    'host_tasks_of_absent_device' AS code,
+    'warning' AS severity,
+    count(*) AS count,
+    'Host tasks of a device that is not in the capture; they were left out.' AS message
+FROM src_host_task
+ANTI JOIN src_devices USING (device_id)
+GROUP BY device_id
+UNION ALL
+SELECT
+    device_id,
+    'host_tasks_bad_context' AS code,
+    'warning' AS severity,
+    count(*) AS count,
+    'Host tasks whose context id is not a number; no execution can match them.' AS message
+FROM sqlite_host_tasks
+WHERE context_id IS NULL
+GROUP BY device_id
+UNION ALL
+SELECT
+    device_id,
+    'counters_without_kernel' AS code,
+    'info' AS severity,
+    count(*) AS count,
+    'Rows of hardware counters that match no kernel.' AS message
+FROM sqlite_counter_rows
+WHERE task_uid IS NULL
+GROUP BY device_id

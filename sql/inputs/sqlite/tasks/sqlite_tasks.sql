@@ -1,0 +1,42 @@
+-- One row per execution, with its operator if TaskInfo has the task key.
+-- version: 1
+-- grain: task_uid
+-- into: rec_tasks
+WITH with_subtasks AS (
+    SELECT DISTINCT
+        device_id,
+        stream_id,
+        task_id,
+        batch_id,
+        no_id() AS context_id,
+        TRUE AS is_wrapper
+    FROM sqlite_executions AS e
+    WHERE e.context_id <> no_id()
+)
+
+SELECT
+    row_number() OVER (
+        ORDER BY device_id, e.start_time, stream_id, task_id, context_id, batch_id, e.duration
+    ) AS task_uid,
+    device_id,
+    stream_id,
+    task_id,
+    batch_id,
+    context_id,
+    e.model_id,
+    e.connection_id,
+    instant(e.start_time, c.wall_offset_ns) AS start_ns,
+    e.start_time_frac AS start_frac,
+    e.duration,
+    e.host_type,
+    coalesce(n.name, e.device_type) AS device_type,
+    coalesce(w.is_wrapper, FALSE) AS is_wrapper,
+    o.op_name AS name,
+    o.task_type AS core_type,
+    o.block_num,
+    o.mix_block_num
+FROM sqlite_executions AS e
+LEFT JOIN with_subtasks AS w USING (device_id, stream_id, task_id, batch_id, context_id)
+LEFT JOIN sqlite_operators AS o USING (device_id, stream_id, task_id, batch_id, context_id)
+LEFT JOIN (SELECT device_id, code AS device_type, name FROM sqlite_type_names) AS n USING (device_id, device_type)
+CROSS JOIN src_capture AS c

@@ -1,0 +1,20 @@
+-- Instants stay integers throughout: a DOUBLE resolves only 256 ns at today's distance from the epoch.
+
+-- Nanoseconds, with their fraction, in `ticks` of a counter that runs at `mhz`.
+CREATE MACRO tick_span(ticks, mhz) AS CAST(ticks AS DOUBLE) * 1000 / mhz;
+
+-- The instant of a counter value, given one at which both clocks were read.
+CREATE MACRO tick_instant(tick, mhz, anchor_tick, anchor_ns) AS
+anchor_ns + CAST(tick_span(tick - anchor_tick, mhz) AS BIGINT);
+
+-- What tick_instant rounded away.
+CREATE MACRO tick_fraction(tick, mhz, anchor_tick) AS
+tick_span(tick - anchor_tick, mhz) - CAST(tick_span(tick - anchor_tick, mhz) AS BIGINT);
+
+-- The instant of a stored time. The vendor writes 0 or -1 where it has none.
+CREATE MACRO instant(stored_ns, offset_ns) AS CASE WHEN stored_ns > 0 THEN stored_ns + offset_ns END;
+
+CREATE MACRO whole_ns(exact_ns) AS CAST(exact_ns AS BIGINT);
+
+-- A record without a start, or with a length that is negative or beyond a year, is set aside and counted in quality.
+CREATE MACRO is_timed(start_ns, duration) AS coalesce(start_ns IS NOT NULL AND duration BETWEEN 0 AND 3.2e16, FALSE);
