@@ -1,0 +1,159 @@
+"""`ascendql.analyze`: find the captures, analyse those that changed, and publish the result."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from ascendql import __version__
+from ascendql.capture.find import find_captures
+from ascendql.capture.model import Capture, capture_id, files_fingerprint
+from ascendql.emit.parquet import parquet_sinks
+from ascendql.emit.target import Target
+from ascendql.engine.cache import digest
+from ascendql.engine.graph import Graph
+from ascendql.engine.session import explain_shortage
+from ascendql.errors import AscendqlError, CaptureError
+from ascendql.fanout.unit import Unit, analyze_unit
+from ascendql.library import ACROSS_CAPTURES, PER_CAPTURE, code_fingerprint, load_graph
+from ascendql.options import DEFAULT_OUTPUTS, DEFAULT_TRACE_MAX_SIZE, Options, Resources, parse_size
+from ascendql.progress import Quiet, Watcher
+from ascendql.result.catalog import describe_table, write_catalog
+from ascendql.result.manifest import CaptureEntry, Manifest, write_manifest
+from ascendql.result.publish import Staging, list_files, staging
+from ascendql.result.stages import run_on_result, table_loaders
+
+StrPath = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Result:
+    """What a run left in `out`. `errors` names the captures and devices that failed while the rest were written."""
+
+    out: Path
+    captures: list[CaptureEntry]
+
+    @property
+    def errors(self) -> list[str]:
+        return [error for entry in self.captures for error in entry.errors]
+
+
+def analyze(
+    paths: StrPath | Iterable[StrPath],
+    out: StrPath,
+    *,
+    emit: str | Iterable[str] = DEFAULT_OUTPUTS,
+    model_id: int | None = None,
+    iteration_id: int | None = None,
+    iteration_count: int = 1,
+    step_marker: str | None = None,
+    lang: str = "en",
+    aicpu_match: str = "one-to-one",
+    memory_limit: str | int | None = None,
+    threads: int | None = None,
+    trace_max_size: str | int = DEFAULT_TRACE_MAX_SIZE,
+    stages: StrPath | None = None,
+    force: bool = False,
+    watcher: Watcher | None = None,
+) -> Result:
+    """Analyse the captures at or below `paths` into the folder `out`. The options are those of `ascendql analyze`.
+
+    Raises `AscendqlError`, and leaves an earlier result as it is, if the options are wrong or nothing can be read.
+    """
+    outputs = {name.strip() for name in (emit.split(",") if isinstance(emit, str) else emit)}
+    options = Options(
+        emit=tuple(sorted(outputs | {"parquet"})),
+        model_id=model_id,
+        iteration_id=iteration_id,
+        iteration_count=iteration_count,
+        step_marker=step_marker,
+        lang=lang,
+        aicpu_match=aicpu_match,
+        trace_max_size=parse_size("--trace-max-size", trace_max_size),
+        stages=None if stages is None else Path(stages).absolute(),
+    )
+    resources = Resources(None if memory_limit is None else parse_size("--memory-limit", memory_limit), threads)
+    watcher = watcher or Quiet()
+    captures = find_captures(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths))
+    if not captures:
+        raise AscendqlError("name at least one capture.")
+    graph = load_graph(options.stages)
+    with explain_shortage(Path(out)), staging(Path(out), [capture.path for capture in captures]) as place:
+        units = _plan(captures, graph, options, resources, place.scratch)
+        fingerprint = digest([unit.entry.fingerprint for unit in units])
+        done = {} if force else _reusable(place)
+        if (
+            place.previous
+            and place.previous.fingerprint == fingerprint
+            and len(done) == len(units)
+            and _is_whole(place)
+        ):
+            return Result(Path(out), list(done.values()))
+        entries = _analyze_captures(units, done, place, watcher)
+        seconds = _analyze_across(graph, options, resources, place)
+        write_catalog(place.new, graph.public())
+        per_capture = {file for entry in entries for file in entry.files}
+        manifest = Manifest(
+            tool_version=__version__,
+            fingerprint=fingerprint,
+            options=asdict(options),
+            stage_versions={stage.name: stage.header.version for stage in graph if stage.sql},
+            tables={stage.name: describe_table(stage) for stage in graph.public()},
+            captures=entries,
+            files=[file for file in list_files(place.new) if file not in per_capture],
+            seconds=seconds,
+        )
+        write_manifest(place.new, manifest)
+        place.publish()
+    return Result(Path(out), entries)
+
+
+def _plan(captures: list[Capture], graph: Graph, options: Options, resources: Resources, scratch: Path) -> list[Unit]:
+    units: dict[str, Unit] = {}
+    for capture in captures:
+        name = first_choice = capture_id(capture)
+        copies = 1
+        while name in units:
+            copies += 1
+            name = f"{first_choice}-{copies}"
+        fingerprint = digest(name, files_fingerprint(capture.files), options, graph.fingerprint, code_fingerprint())
+        entry = CaptureEntry(name, str(capture.path), capture.kind, fingerprint)
+        units[name] = Unit(capture, entry, options, resources, scratch)
+    return list(units.values())
+
+
+def _reusable(place: Staging) -> dict[str, CaptureEntry]:
+    """The captures of the present result that were read whole and still have all their files, by fingerprint."""
+    return {
+        entry.fingerprint: replace(entry, reused=True)
+        for entry in (place.previous.captures if place.previous else [])
+        if entry.status == "ok" and all((place.out / file).is_file() for file in entry.files)
+    }
+
+
+def _is_whole(place: Staging) -> bool:
+    return place.previous is not None and all((place.out / file).is_file() for file in place.previous.files)
+
+
+def _analyze_captures(
+    units: list[Unit], done: dict[str, CaptureEntry], place: Staging, watcher: Watcher
+) -> list[CaptureEntry]:
+    entries = []
+    for unit in units:
+        if entry := done.get(unit.entry.fingerprint):
+            place.keep(entry.files)
+        else:
+            outcome = analyze_unit(unit, partial(watcher.step, unit.entry.capture_id))
+            place.take(outcome.folder, outcome.entry.files)
+            entry = outcome.entry
+        entries.append(entry)
+    if all(entry.status == "failed" for entry in entries):
+        raise CaptureError("\n".join(error for entry in entries for error in entry.errors))
+    return entries
+
+
+def _analyze_across(graph: Graph, options: Options, resources: Resources, place: Staging) -> dict[str, float]:
+    loaders = table_loaders(place.new, [stage.name for stage in graph.public(PER_CAPTURE)])
+    sinks = parquet_sinks(Target(place.new, "all", graph, options), ACROSS_CAPTURES)
+    return run_on_result(graph, loaders, sinks, place.scratch, resources)

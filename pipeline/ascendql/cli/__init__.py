@@ -1,0 +1,58 @@
+"""The commands: each parses options, calls the library and prints.
+
+A command imports what it needs when it runs, so that `--help` stays quick.
+"""
+
+import signal
+import sys
+
+import typer
+
+from ascendql.cli import analyze, demo, query, stages
+from ascendql.cli.printing import print_error
+from ascendql.errors import AscendqlError
+
+EXIT_BAD_INPUT = 2
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (
+    analyze.analyze,
+    query.query,
+    stages.stages,
+    stages.lineage,
+    demo.demo,
+):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    from ascendql import __version__
+
+    if wanted:
+        print(f"ascendql {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def root(
+    version: bool = typer.Option(False, "--version", callback=_print_version, is_eager=True, help="Print the version."),
+) -> None:
+    """Turn Ascend NPU profiling captures into SQL tables, a trace and a diagnosis.
+
+    \b
+    Example:
+      ascendql analyze PROF_000001_20260709185547342_ABCDEFGH -o out
+    """
+
+
+def main() -> None:
+    # A job scheduler stops us with SIGTERM; clear up as after Ctrl-C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app(prog_name="ascendql")
+    except AscendqlError as error:
+        print_error(str(error))
+        sys.exit(EXIT_BAD_INPUT)
+    except OSError as error:
+        print_error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        sys.exit(EXIT_BAD_INPUT)

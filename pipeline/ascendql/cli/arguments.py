@@ -1,0 +1,26 @@
+"""Arguments that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+class Language(StrEnum):
+    en = "en"
+    zh = "zh"
+
+
+Out = Annotated[Path, typer.Argument(metavar="OUT", help="A result folder of `ascendql analyze`.")]
+FormatOption = Annotated[Format, typer.Option("--format", help="How rows are printed.")]
+LanguageOption = Annotated[Language, typer.Option("--lang", help="Language of the summary, findings and report.")]
+StagesOption = Annotated[
+    Path | None, typer.Option("--stages", metavar="DIR", help="A folder of your own stages and checks.")
+]

@@ -1,0 +1,90 @@
+"""Prints rows and messages. Whatever a capture's names hold, they reach the terminal as harmless text."""
+
+import csv
+import json
+import math
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from itertools import chain, islice
+from typing import Any
+
+from ascendql.cli.arguments import Format
+
+MAX_TABLE_ROWS = 200
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_FORMULA = re.compile(r"[=+\-@\t\r](?![\d.]*%?$)")
+
+
+def harmless(text: str) -> str:
+    """One line without control characters, which a terminal would obey."""
+    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def print_text(text: str) -> None:
+    print("\n".join(map(harmless, text.split("\n"))))
+
+
+def print_error(message: str, label: str = "error") -> None:
+    print(f"{label}: " + f"\n{' ' * len(label)}  ".join(map(harmless, message.splitlines())), file=sys.stderr)
+
+
+def print_warning(message: str) -> None:
+    print_error(message, "warning")
+
+
+def print_json(value: object) -> None:
+    print(_json(value, indent=1))
+
+
+def print_rows(headers: Sequence[str], rows: Iterable[Sequence[Any]], form: Format) -> None:
+    """CSV and JSON stream every row; a table stops at MAX_TABLE_ROWS."""
+    if form is Format.csv:
+        lines = ([_csv_cell(value) for value in row] for row in chain([headers], rows))
+        csv.writer(sys.stdout, lineterminator="\n").writerows(lines)
+    elif form is Format.json:
+        separator = "[\n"
+        for row in rows:
+            sys.stdout.write(separator + _json(dict(zip(headers, map(_finite, row), strict=True))))
+            separator = ",\n"
+        print("[]" if separator == "[\n" else "\n]")
+    else:
+        _print_table(headers, list(islice(rows, MAX_TABLE_ROWS + 1)))
+
+
+def _print_table(headers: Sequence[str], rows: list[Sequence[Any]]) -> None:
+    """Never narrower than its content: a figure that is cut or folded is worse than a long line."""
+    from rich.cells import cell_len
+
+    shown = rows[:MAX_TABLE_ROWS]
+    lines = [[harmless("NULL" if value is None else str(value)) for value in row] for row in (headers, *shown)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    numeric = [all(_is_figure(row[at]) for row in shown) for at in range(len(headers))]
+    lines.insert(1, ["-" * width for width in widths])
+    for line in lines:
+        pads = (" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True))
+        cells = (pad + cell if right else cell + pad for cell, pad, right in zip(line, pads, numeric, strict=True))
+        print("  ".join(cells).rstrip())
+    if len(rows) > MAX_TABLE_ROWS:
+        print(f"Only the first {MAX_TABLE_ROWS} rows are shown; --format csv prints all.", file=sys.stderr)
+
+
+def _is_figure(value: object) -> bool:
+    return value is None or bool(re.fullmatch(r"[-+]?[\d,.]+(e[-+]?\d+)?%?|N/A|", str(value)))
+
+
+def _csv_cell(value: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def _finite(value: object) -> object:
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _json(value: object, indent: int | None = None) -> str:
+    def plain(other: object) -> object:
+        return float(other) if isinstance(other, Decimal) else str(other)
+
+    return json.dumps(value, ensure_ascii=False, indent=indent, default=plain)

@@ -1,0 +1,90 @@
+"""`ascendql query`."""
+
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ascendql.cli.arguments import Format, FormatOption, Out
+from ascendql.cli.printing import print_error, print_rows
+from ascendql.errors import AscendqlError
+
+if TYPE_CHECKING:
+    from ascendql.engine.session import Connection
+
+
+def query(
+    out: Out,
+    sql: Annotated[str | None, typer.Argument(metavar="[SQL]", help="Without it: a prompt, or standard input.")] = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """Ask a result anything in SQL.
+
+    \b
+    Example:
+      ascendql query out "SELECT op_type, sum(duration_ns) FROM kernels GROUP BY 1 ORDER BY 2 DESC"
+    """
+    from ascendql.result.connection import connect
+
+    with connect(out) as connection:
+        if sql is None and sys.stdin.isatty():
+            _prompt(connection, form)
+        else:
+            run_statements(connection, sys.stdin.read() if sql is None else sql, form)
+
+
+def run_statements(connection: "Connection", sql: str, form: Format) -> None:
+    import duckdb
+
+    def rows() -> Iterator[tuple[Any, ...]]:
+        while batch := connection.fetchmany(10_000):
+            yield from batch
+
+    try:
+        for statement in connection.extract_statements(sql):
+            connection.execute(statement)
+            if statement.expected_result_type == [duckdb.ExpectedResultType.QUERY_RESULT]:
+                print_rows([column[0] for column in connection.description], rows(), form)
+    except duckdb.Error as error:
+        raise AscendqlError(str(error)) from None
+
+
+def _prompt(connection: "Connection", form: Format) -> None:
+    from platformdirs import user_state_path
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.completion import WordCompleter
+    from prompt_toolkit.filters import Condition
+    from prompt_toolkit.history import FileHistory
+
+    names = connection.execute("SELECT table_name, column_name FROM duckdb_columns() WHERE NOT internal").fetchall()
+    session: PromptSession[str] = PromptSession(
+        "ascendql> ",
+        history=FileHistory(user_state_path("ascendql", ensure_exists=True) / "history"),
+        completer=WordCompleter(sorted({name for pair in names for name in pair})),
+        complete_while_typing=False,
+        # Enter ends the input only after a semicolon or a word that leaves.
+        multiline=Condition(lambda: not _is_complete(session.default_buffer.text)),
+    )
+    print(
+        "End a statement with ;  Try SHOW TABLES; or DESCRIBE kernels;  Tab completes, Ctrl-D leaves.", file=sys.stderr
+    )
+    while True:
+        try:
+            text = session.prompt()
+            if text.strip(" ;\n") in _LEAVE:
+                return
+            run_statements(connection, text, form)
+        except AscendqlError as error:
+            print_error(str(error))
+        except (KeyboardInterrupt, RuntimeError):
+            print("Interrupted.", file=sys.stderr)
+        except EOFError:
+            return
+
+
+_LEAVE = ("exit", "quit", ".exit", ".quit")
+
+
+def _is_complete(text: str) -> bool:
+    return text.rstrip().endswith(";") or text.strip() in (*_LEAVE, "")

@@ -1,0 +1,59 @@
+"""`ascendql stages` and `ascendql lineage`."""
+
+from typing import Annotated
+
+import typer
+
+from ascendql.cli.arguments import Format, FormatOption, StagesOption
+from ascendql.cli.printing import print_rows, print_text
+from ascendql.errors import AscendqlError
+
+
+def stages(
+    show_all: Annotated[bool, typer.Option("--all", help="Private stages and sources too.")] = False,
+    folder: StagesOption = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """List the stages in running order, with the tables that each one reads.
+
+    \b
+    Example:
+      ascendql stages --all --format csv
+    """
+    from ascendql.library import load_graph
+
+    rows = [
+        (s.name, s.layer, s.header.version, s.public, ", ".join(s.header.grain), ", ".join(s.inputs))
+        for s in load_graph(folder)
+        if show_all or s.public or s.layer == "user"
+    ]
+    print_rows(("name", "layer", "version", "public", "grain", "reads"), rows, form)
+
+
+def lineage(
+    column: Annotated[str, typer.Argument(metavar="TABLE.COLUMN")],
+    folder: StagesOption = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """Show where a column comes from, back to the capture's own tables.
+
+    \b
+    Example:
+      ascendql lineage kernels.duration_ns
+    """
+    from ascendql.capture.sources import read_sources
+    from ascendql.engine.lineage import trace_column
+    from ascendql.library import SQL, load_graph
+
+    table, dot, name = column.partition(".")
+    if not dot:
+        raise AscendqlError(f"name a column as TABLE.COLUMN, such as kernels.duration_ns, not {column!r}.")
+    stored = {key: f"{', '.join(s.files)} {', '.join(s.tables)}".strip() for key, s in read_sources(SQL).items()}
+    rows = [
+        (depth, *pair, stored.get(pair[0]) or None) for depth, pair in trace_column(load_graph(folder), table, name)
+    ]
+    if form is not Format.table:
+        print_rows(("depth", "table", "column", "stored_in"), rows, form)
+        return
+    for depth, table, name, origin in rows:
+        print_text(f"{'  ' * depth}{table}.{name}{f'  ({origin})' if origin else ''}")

@@ -1,0 +1,26 @@
+"""`parquet/<table>/<capture>.parquet`, with the table's documentation in the file's metadata."""
+
+import json
+from functools import partial
+from pathlib import Path
+
+from ascendql.emit.target import Target
+from ascendql.engine.quoting import identifier, literal
+from ascendql.engine.run import Sink
+from ascendql.engine.session import Connection, scalar
+from ascendql.engine.stage import Stage
+from ascendql.result.catalog import describe_table
+
+
+def parquet_sinks(target: Target, phase: int) -> list[Sink]:
+    def write(stage: Stage, cursor: Connection) -> None:
+        path = target.file("parquet", stage.name, f"{target.capture_id}.parquet")
+        target.row_counts[stage.name] = write_parquet(cursor, stage, f"FROM {identifier(stage.name)}", path)
+
+    return [Sink(f"parquet/{s.name}", (s.name,), partial(write, s)) for s in target.graph.public(phase)]
+
+
+def write_parquet(cursor: Connection, stage: Stage, query: str, path: Path) -> int:
+    metadata = literal(json.dumps(describe_table(stage)))
+    options = f"FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, KV_METADATA {{ascendql: {metadata}}}"
+    return int(scalar(cursor, f"COPY ({query}) TO {literal(path)} ({options})"))

@@ -1,0 +1,85 @@
+"""One capture is one unit of work: from its files to its own files of the result."""
+
+import shutil
+import tempfile
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import duckdb
+
+from ascendql.capture.attach import attach
+from ascendql.capture.model import Capture, Workspace
+from ascendql.capture.sources import read_sources
+from ascendql.emit.outputs import capture_sinks
+from ascendql.emit.target import Target
+from ascendql.engine.quoting import select_rows
+from ascendql.engine.run import Settings, query_loader, run_stages
+from ascendql.engine.session import explain_shortage, open_database
+from ascendql.errors import CaptureError, StageError
+from ascendql.library import SQL, load_graph
+from ascendql.options import Options, Resources
+from ascendql.result.manifest import CaptureEntry
+from ascendql.result.publish import list_files
+
+
+@dataclass(frozen=True)
+class Unit:
+    capture: Capture
+    entry: CaptureEntry
+    options: Options
+    resources: Resources
+    scratch: Path
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The files that `entry` lists lie below `folder`."""
+
+    entry: CaptureEntry
+    folder: Path
+
+
+def analyze_unit(unit: Unit, progress: Callable[[int, int], None] = lambda done, total: None) -> Outcome:
+    """Bad input is an outcome, not an exception. A device that cannot be read is left out and the rest tried again."""
+    failures: dict[int, str] = {}
+    while True:
+        folder = Path(tempfile.mkdtemp(dir=unit.scratch))
+        try:
+            with explain_shortage(unit.scratch):
+                return Outcome(_attempt(unit, folder, failures, progress), folder / "files")
+        except (CaptureError, StageError, duckdb.Error, OSError) as error:
+            shutil.rmtree(folder)
+            if isinstance(error, CaptureError) and error.device_id is not None and error.device_id not in failures:
+                failures[error.device_id] = str(error)
+                continue
+            message = str(error) if isinstance(error, CaptureError) else f"{unit.capture.path}: {error}"
+            errors = [*failures.values(), message] if message else [*failures.values()]
+            return Outcome(replace(unit.entry, status="failed", errors=errors), folder)
+
+
+def _attempt(unit: Unit, folder: Path, failures: dict[int, str], progress: Callable[[int, int], None]) -> CaptureEntry:
+    graph = load_graph(unit.options.stages)
+    workspace = Workspace(read_sources(SQL), folder / "work", frozenset(failures))
+    workspace.scratch.mkdir()
+    for device_id, message in failures.items():
+        workspace.notes.add("device_unreadable", message, device_id=device_id)
+    target = Target(folder / "files", unit.entry.capture_id, graph, unit.options)
+    with open_database(workspace.scratch, unit.resources.memory_limit, unit.resources.threads) as connection:
+        attached = attach(connection, unit.capture, unit.entry.capture_id, workspace)
+        if failures and not attached.reading.devices:
+            raise CaptureError("")
+        parameters = query_loader(select_rows(graph["params"].columns, [asdict(unit.options) | {"stages": None}]))
+        settings = Settings(attached.stamp, workers=min(unit.resources.threads or 2, 4), progress=progress)
+        seconds = run_stages(
+            connection, graph, attached.loaders | {"params": parameters}, capture_sinks(target), settings
+        )
+    shutil.rmtree(workspace.scratch)
+    return replace(
+        unit.entry,
+        status="partial" if failures else "ok",
+        errors=list(failures.values()),
+        row_counts=dict(sorted(target.row_counts.items())),
+        files=list_files(target.folder),
+        seconds={name: round(time, 3) for name, time in sorted(seconds.items(), key=lambda item: -item[1])},
+    )

@@ -1,0 +1,52 @@
+"""Our stage library: the folders of `sql/`, their sources, and the analyst's own stages."""
+
+from functools import cache
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from ascendql.capture.sources import read_sources
+from ascendql.engine.build import build_graph
+from ascendql.engine.cache import Cache, digest
+from ascendql.engine.graph import Graph, Stamp
+from ascendql.engine.stage import Folder
+
+PACKAGE = Path(__file__).parent
+SQL = (PACKAGE / "sql").resolve()
+PER_CAPTURE, ACROSS_CAPTURES = 0, 1
+
+FOLDERS = (
+    Folder("inputs", SQL / "inputs", public=False),
+    Folder("analysis", SQL / "analysis"),
+    Folder("checks", SQL / "checks"),
+    Folder("cluster", SQL / "cluster", phase=ACROSS_CAPTURES),
+    Folder("export", SQL / "export", public=False),
+)
+STAMPS = {
+    "capture_id": Stamp("VARCHAR", "the capture: a slug of its folder's name and a hash of its metadata"),
+    "rank": Stamp("BIGINT", "rank of the device in its job; NULL if unknown"),
+}
+
+
+def load_graph(stages: Path | None = None) -> Graph:
+    """Our stages, and those below the folder `stages`."""
+    return _our_graph() if stages is None else _build((*FOLDERS, Folder("user", stages)))
+
+
+@cache
+def code_fingerprint() -> str:
+    """Changes with the Python and the templates, which a version number alone does not when installed from git."""
+    files = sorted(path for path in PACKAGE.rglob("*.*") if "__pycache__" not in path.parts and path.is_file())
+    return digest([path.read_bytes() for path in files if path.suffix != ".sql"])
+
+
+@cache
+def _our_graph() -> Graph:
+    return _build(FOLDERS)
+
+
+def _build(folders: tuple[Folder, ...]) -> Graph:
+    engine = [path.read_bytes() for path in sorted((PACKAGE / "engine").glob("*.py"))]
+    cache_file = user_cache_path("ascendql") / f"stages-{digest(SQL, engine)}.json"
+    sources = [source.stage for source in read_sources(SQL).values()]
+    return build_graph(folders, SQL / "macros", sources, STAMPS, Cache(cache_file))

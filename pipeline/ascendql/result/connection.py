@@ -1,0 +1,32 @@
+"""Opens a result for SQL."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+import duckdb
+
+from ascendql.engine.quoting import identifier
+from ascendql.engine.session import Connection, open_database
+from ascendql.errors import ResultError
+from ascendql.result.catalog import select_table
+from ascendql.result.manifest import read_manifest
+
+
+def connect(out: str | os.PathLike[str]) -> Connection:
+    """A DuckDB connection with every table of the result in `out` as a view."""
+    folder = Path(out).absolute()
+    return open_views(folder, read_manifest(folder).tables)
+
+
+def open_views(out: Path, tables: Iterable[str]) -> Connection:
+    connection = open_database()
+    for table in tables:
+        try:
+            connection.execute(f"CREATE VIEW {identifier(table)} AS {select_table(out, table)}")
+        except duckdb.Error as error:
+            cause = str(error).splitlines()[0]
+            raise ResultError(
+                f"{out / 'parquet' / table} cannot be read ({cause}). Analyse again with --force."
+            ) from None
+    return connection

@@ -1,0 +1,85 @@
+"""`manifest.json`: what a result holds and how it was made."""
+
+import json
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from ascendql.errors import ResultError
+
+MANIFEST = "manifest.json"
+FORMAT_VERSION = 1
+TOOL = "ascendql"
+
+
+@dataclass
+class CaptureEntry:
+    """`status` is ok, partial (some devices failed) or failed. `fingerprint` covers files, options and stages."""
+
+    capture_id: str
+    path: str
+    input_kind: str
+    fingerprint: str
+    status: str = "ok"
+    errors: list[str] = field(default_factory=list)
+    row_counts: dict[str, int] = field(default_factory=dict)
+    files: list[str] = field(default_factory=list)
+    seconds: dict[str, float] = field(default_factory=dict)
+    reused: bool = False
+
+
+@dataclass
+class Manifest:
+    """`tables` gives each table's description and columns. `files` lists what belongs to no single capture."""
+
+    tool_version: str
+    fingerprint: str
+    options: dict[str, Any]
+    stage_versions: dict[str, int]
+    tables: dict[str, Any]
+    captures: list[CaptureEntry]
+    files: list[str] = field(default_factory=list)
+    seconds: dict[str, float] = field(default_factory=dict)
+
+    def all_files(self) -> list[str]:
+        return [*self.files, *(file for entry in self.captures for file in entry.files)]
+
+
+def write_manifest(out: Path, manifest: Manifest) -> None:
+    content = {"tool": TOOL, "format_version": FORMAT_VERSION, **asdict(manifest)}
+    (out / MANIFEST).write_text(json.dumps(content, indent=1, default=str) + "\n", encoding="utf-8")
+
+
+def read_manifest(out: Path) -> Manifest:
+    content = _content(out)
+    if content is None:
+        raise ResultError(
+            f"{out} is not an ascendql result: it has no {MANIFEST} of ours. `ascendql analyze` makes one."
+        )
+    try:
+        if content["format_version"] > FORMAT_VERSION:
+            raise ResultError(
+                f"{out} has format_version {content['format_version']}; this ascendql reads up to {FORMAT_VERSION}. "
+                "It was written by a newer release: upgrade ascendql."
+            )
+        captures = [CaptureEntry(**_known(CaptureEntry, entry)) for entry in content["captures"]]
+        return Manifest(**_known(Manifest, content | {"captures": captures}))
+    except (KeyError, TypeError, AttributeError) as error:
+        raise ResultError(f"{out / MANIFEST} is damaged ({error}). Remove {out} and analyse again.") from None
+
+
+def is_result(folder: Path) -> bool:
+    return _content(folder) is not None
+
+
+def _content(out: Path) -> dict[str, Any] | None:
+    try:
+        content = json.loads((out / MANIFEST).read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return None
+    return content if isinstance(content, dict) and content.get("tool") == TOOL else None
+
+
+def _known(kind: type, values: dict[str, Any]) -> dict[str, Any]:
+    """Later releases may add keys without a new format."""
+    return {item.name: values[item.name] for item in fields(kind) if item.name in values}

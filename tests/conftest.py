@@ -1,0 +1,109 @@
+import functools
+import subprocess
+import sys
+from dataclasses import asdict
+
+import pytest
+from hypothesis import HealthCheck, settings
+from syrupy.extensions.amber import AmberSnapshotExtension
+
+import ascendql
+from ascendql.demo import generate
+from ascendql.engine.quoting import select_rows
+from ascendql.engine.run import Settings, Sink, query_loader, run_stages
+from ascendql.engine.session import open_database
+from ascendql.library import load_graph
+from ascendql.options import Options
+from support.needs import ROOT, SHARED, need
+from support.results import writable_copy
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=25, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+# A capture whose clocks all start at 0 and tick once a nanosecond, with default options.
+PLAIN_CAPTURE = {"host_mhz": 1000, "host_anchor_tick": 0, "host_anchor_ns": 0, "wall_offset_ns": 0, "begin_ns": 0}
+PLAIN_DEVICE = {"tick_mhz": 1000, "anchor_tick": 0, "anchor_ns": 0, "begin_ns": 0, "has_batches": True, "chip_id": 5}
+GIVEN = {"src_capture": [PLAIN_CAPTURE], "src_devices": [PLAIN_DEVICE], "params": [asdict(Options())]}
+ROW_DEFAULTS = {"device_id": 0, "is_warmup": False}
+
+
+class InSnapshotsFolder(AmberSnapshotExtension):
+    @classmethod
+    def dirname(cls, *, test_location):
+        return str(ROOT / "snapshots")
+
+
+@pytest.fixture
+def snapshot(snapshot):
+    return snapshot.use_extension(InSnapshotsFolder)
+
+
+@pytest.fixture(scope="session")
+def run_stage():
+    """Rows in, rows out. Any table upstream of the stage can be given; a source that is not is empty.
+
+    A column that a row lacks is NULL, but for ROW_DEFAULTS and row_id. Every grain on the way is audited.
+    """
+
+    def run(stage, /, columns="*", order="ALL", where="TRUE", **tables):
+        graph, found = load_graph(), []
+        for name, given in tables.items():
+            assert {column for row in given for column in row} <= set(graph[name].columns), f"unknown column in {name}"
+        loaders = {}
+        for name, given in (GIVEN | tables).items():
+            base = ROW_DEFAULTS | (GIVEN[name][0] if name in GIVEN else {})
+            numbered = [base | {"row_id": number} | row for number, row in enumerate(given, 1)]
+            loaders[name] = query_loader(select_rows(graph[name].columns, numbered))
+        query = f"SELECT {columns} FROM {stage} WHERE {where} ORDER BY {order}"
+        sink = Sink("test/result", (stage,), lambda cursor: found.extend(cursor.execute(query).fetchall()))
+        with open_database(threads=1) as connection:
+            run_stages(connection, graph, loaders, [sink], Settings(workers=1, audit_private=True))
+        return found
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def shared():
+    need(SHARED.is_dir(), "needs the vendor's answers and real captures in ../shared")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def made(tmp_path_factory):
+    """made("graph", seed=2) is a generated capture with truth.json beside it. All tests share it: do not change it."""
+    return functools.cache(
+        lambda scenario="train", **knobs: generate(tmp_path_factory.mktemp("made"), scenario, **knobs)
+    )
+
+
+@pytest.fixture(scope="session")
+def analysed(tmp_path_factory):
+    """analysed(path) is the result for a capture that no test changes, shared by all tests: do not change it."""
+
+    @functools.cache
+    def analyse(path, **options):
+        return ascendql.analyze(path, tmp_path_factory.mktemp("result") / "out", **options).out
+
+    return analyse
+
+
+@pytest.fixture
+def capture(made, tmp_path):
+    """A generated capture of this test's own, to change or damage."""
+    return writable_copy(made(), tmp_path / "input" / made().name)
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Run the command as a user would. No run may end in a traceback."""
+
+    def run(*arguments, **options):
+        command = [sys.executable, "-m", "ascendql", *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    return run
