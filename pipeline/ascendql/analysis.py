@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import asdict, dataclass, replace
-from functools import partial
 from pathlib import Path
 
 from ascendql import __version__
@@ -15,7 +15,8 @@ from ascendql.engine.cache import digest
 from ascendql.engine.graph import Graph
 from ascendql.engine.session import explain_shortage
 from ascendql.errors import AscendqlError, CaptureError
-from ascendql.fanout.unit import Unit, analyze_unit
+from ascendql.fanout.spread import spread
+from ascendql.fanout.unit import Unit
 from ascendql.library import ACROSS_CAPTURES, PER_CAPTURE, code_fingerprint, load_graph
 from ascendql.options import DEFAULT_OUTPUTS, DEFAULT_TRACE_MAX_SIZE, Options, Resources, parse_size
 from ascendql.progress import Quiet, Watcher
@@ -52,6 +53,8 @@ def analyze(
     aicpu_match: str = "one-to-one",
     memory_limit: str | int | None = None,
     threads: int | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
     trace_max_size: str | int = DEFAULT_TRACE_MAX_SIZE,
     stages: StrPath | None = None,
     force: bool = False,
@@ -73,7 +76,8 @@ def analyze(
         trace_max_size=parse_size("--trace-max-size", trace_max_size),
         stages=None if stages is None else Path(stages).absolute(),
     )
-    resources = Resources(None if memory_limit is None else parse_size("--memory-limit", memory_limit), threads)
+    memory = None if memory_limit is None else parse_size("--memory-limit", memory_limit)
+    resources = Resources(memory, threads, jobs, scheduler)
     watcher = watcher or Quiet()
     captures = find_captures(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths))
     if not captures:
@@ -90,7 +94,7 @@ def analyze(
             and _is_whole(place)
         ):
             return Result(Path(out), list(done.values()))
-        entries = _analyze_captures(units, done, place, watcher)
+        entries = _analyze_captures(units, done, resources, place, watcher)
         seconds = _analyze_across(graph, options, resources, place)
         write_catalog(place.new, graph.public())
         per_capture = {file for entry in entries for file in entry.files}
@@ -137,17 +141,17 @@ def _is_whole(place: Staging) -> bool:
 
 
 def _analyze_captures(
-    units: list[Unit], done: dict[str, CaptureEntry], place: Staging, watcher: Watcher
+    units: list[Unit], done: dict[str, CaptureEntry], resources: Resources, place: Staging, watcher: Watcher
 ) -> list[CaptureEntry]:
-    entries = []
-    for unit in units:
-        if entry := done.get(unit.entry.fingerprint):
-            place.keep(entry.files)
-        else:
-            outcome = analyze_unit(unit, partial(watcher.step, unit.entry.capture_id))
+    fresh = {}
+    with closing(
+        spread([unit for unit in units if unit.entry.fingerprint not in done], resources, watcher)
+    ) as outcomes:
+        for outcome in outcomes:
             place.take(outcome.folder, outcome.entry.files)
-            entry = outcome.entry
-        entries.append(entry)
+            fresh[outcome.entry.fingerprint] = outcome.entry
+    entries = [fresh.get(unit.entry.fingerprint) or done[unit.entry.fingerprint] for unit in units]
+    place.keep(file for entry in entries if entry.reused for file in entry.files)
     if all(entry.status == "failed" for entry in entries):
         raise CaptureError("\n".join(error for entry in entries for error in entry.errors))
     return entries

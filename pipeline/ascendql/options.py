@@ -42,14 +42,22 @@ class Options:
 
 @dataclass(frozen=True)
 class Resources:
-    """How much of a machine one capture may take. None of it changes a result."""
+    """Where the work runs, and how much of a machine it may take. None of it changes a result."""
 
     memory_limit: int | None = None
     threads: int | None = None
+    jobs: int | None = None
+    scheduler: str | None = None
 
     def __post_init__(self) -> None:
         if self.threads is not None and self.threads < 1:
             raise AscendqlError("--threads is at least 1.")
+        if self.jobs is not None and self.jobs < 1:
+            raise AscendqlError("--jobs is at least 1.")
+        if self.scheduler is not None and not self.scheduler.strip():
+            raise AscendqlError("--scheduler takes the address that `dask scheduler` prints.")
+        if self.jobs is not None and self.scheduler is not None:
+            raise AscendqlError("--jobs starts local workers and --scheduler uses those of Dask: give one of them.")
 
 
 def require_choice(flag: str, value: str, choices: tuple[str, ...]) -> None:

@@ -33,6 +33,13 @@ def analyze(
         str | None, typer.Option(metavar="SIZE", help="Such as 2GB; beyond it, work spills to disk.")
     ] = None,
     threads: Annotated[int | None, typer.Option(help="Threads per capture. Default: all cores.")] = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Captures at once; they share cores and memory. Default: as many as fit."),
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster, over a shared file system.")
+    ] = None,
     trace_max_size: Annotated[
         str, typer.Option(metavar="SIZE", help="A larger trace is split by time.")
     ] = DEFAULT_TRACE_MAX_SIZE,
@@ -61,6 +68,8 @@ def analyze(
             aicpu_match=aicpu_match,
             memory_limit=memory_limit,
             threads=threads,
+            jobs=jobs,
+            scheduler=scheduler,
             trace_max_size=trace_max_size,
             stages=stages,
             force=force,

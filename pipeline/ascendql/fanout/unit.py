@@ -58,6 +58,11 @@ def analyze_unit(unit: Unit, progress: Callable[[int, int], None] = lambda done,
             return Outcome(replace(unit.entry, status="failed", errors=errors), folder)
 
 
+def lost(unit: Unit, cause: str) -> Outcome:
+    """The outcome of a unit that no worker finished."""
+    return Outcome(replace(unit.entry, status="failed", errors=[f"{unit.capture.path}: {cause}"]), unit.scratch)
+
+
 def _attempt(unit: Unit, folder: Path, failures: dict[int, str], progress: Callable[[int, int], None]) -> CaptureEntry:
     graph = load_graph(unit.options.stages)
     workspace = Workspace(read_sources(SQL), folder / "work", frozenset(failures))

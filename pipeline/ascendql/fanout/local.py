@@ -1,0 +1,77 @@
+"""Runs units in worker processes on this machine.
+
+They are loky's: unlike those of the standard library, they do not import the caller's script again.
+"""
+
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Generator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from multiprocessing import resource_tracker
+
+from loky import ProcessPoolExecutor
+
+from ascendql.fanout.unit import Outcome, Unit, analyze_unit, lost
+
+_ATTEMPTS = 2
+_PARENT_POLL_SECONDS = 0.2
+
+
+def run_in_processes(units: Sequence[Unit], jobs: int) -> Generator[Outcome, None, None]:
+    """A dead worker fails all that its pool holds, so each worker is a pool of its own and holds one unit."""
+    waiting = deque((unit, 1) for unit in units)
+    running: dict[Future[Outcome], tuple[int, Unit, int]] = {}
+    pools = [_new_pool() for _ in range(jobs)]
+    idle = list(range(jobs))
+    try:
+        while waiting or running:
+            while waiting and idle:
+                slot, (unit, attempt) = idle.pop(), waiting.popleft()
+                running[_submit(pools[slot], unit)] = slot, unit, attempt
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                slot, unit, attempt = running.pop(future)
+                idle.append(slot)
+                if not isinstance(future.exception(), BrokenExecutor):
+                    yield future.result()
+                    continue
+                pools[slot].shutdown(kill_workers=True)
+                pools[slot] = _new_pool()
+                if attempt < _ATTEMPTS:
+                    waiting.append((unit, attempt + 1))
+                else:
+                    yield lost(unit, f"its worker was killed {attempt} times. If memory ran out, lower --jobs.")
+    finally:
+        for pool in pools:
+            pool.shutdown(kill_workers=True)
+
+
+def _new_pool() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, initializer=_follow_parent, initargs=(os.getpid(),))
+
+
+def _submit(pool: ProcessPoolExecutor, unit: Unit) -> Future[Outcome]:
+    """The first unit starts the worker. It inherits a blocked Ctrl-C, which is for the parent alone to handle."""
+    resource_tracker.ensure_running()  # Its own start would lift the block.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    future: Future[Outcome] = Future()
+    try:
+        future = pool.submit(analyze_unit, unit)
+    except BrokenExecutor as error:
+        future.set_exception(error)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+    return future
+
+
+def _follow_parent(parent: int) -> None:
+    """End this worker when its parent has gone, even by a signal that leaves no time to clear up."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(_PARENT_POLL_SECONDS)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
