@@ -1,0 +1,30 @@
+"""Has DuckDB write a stage's rows, in the stage's order, as CSV, lines or a JSON array. No rows, no file."""
+
+from pathlib import Path
+
+from ascendql.engine.quoting import identifier, literal
+from ascendql.engine.session import Connection, scalar
+
+_VERBATIM = "QUOTE '', ESCAPE ''"
+
+
+def write_csv(cursor: Connection, table: str, path: Path) -> None:
+    """The column names are the header. DuckDB quotes the cells that need it."""
+    _copy(cursor, f"FROM {identifier(table)}", path, "HEADER true, NULLSTR ''")
+
+
+def write_lines(cursor: Connection, table: str, path: Path, header: str | None = None) -> None:
+    """The table's one column, as it is, under an optional first line."""
+    names = f" AS lines({identifier(header)})" if header else ""
+    _copy(cursor, f"FROM {identifier(table)}{names}", path, f"HEADER {bool(header)}, {_VERBATIM}")
+
+
+def write_json_array(cursor: Connection, table: str, path: Path) -> None:
+    """The table's one column holds the elements, as JSON text."""
+    brackets = "PREFIX e'[\\n', SUFFIX e'\\n]\\n', NEW_LINE e',\\n'"
+    _copy(cursor, f"FROM {identifier(table)}", path, f"HEADER false, {_VERBATIM}, {brackets}")
+
+
+def _copy(cursor: Connection, query: str, path: Path, options: str) -> None:
+    if not scalar(cursor, f"COPY ({query}) TO {literal(path)} (FORMAT csv, {options})"):
+        path.unlink()

@@ -1,0 +1,37 @@
+-- One row per iteration that --model-id and --iteration-id can name. The framework's steps count as model no_id().
+-- version: 1
+-- grain: device_id, model_id, index_id
+-- scope: private
+WITH marked AS (
+    SELECT
+        device_id,
+        no_id() AS model_id,
+        step_id AS index_id,
+        start_ns,
+        end_ns
+    FROM step_candidates
+    WHERE source = 'framework'
+),
+
+runs AS (
+    SELECT * FROM marked
+    UNION ALL
+    SELECT
+        device_id,
+        model_id,
+        index_id,
+        start_ns,
+        end_ns
+    FROM rec_iterations
+    ANTI JOIN marked USING (device_id, model_id)
+)
+
+SELECT
+    device_id,
+    model_id,
+    index_id,
+    min(start_ns) AS start_ns,
+    max(end_ns) AS end_ns
+FROM runs
+WHERE end_ns >= start_ns AND model_id IS NOT NULL AND index_id IS NOT NULL
+GROUP BY device_id, model_id, index_id

@@ -1,0 +1,12 @@
+-- One row per row of StepTime.
+-- version: 1
+-- grain: none
+-- into: rec_steps
+SELECT
+    device_id,
+    s.index_id AS step_id,
+    tick_instant(nullif(s.step_start, 0), d.tick_mhz, d.anchor_tick, d.anchor_ns) AS start_ns,
+    tick_instant(nullif(s.step_end, 0), d.tick_mhz, d.anchor_tick, d.anchor_ns) AS end_ns,
+    FALSE AS is_host_range
+FROM src_step_time AS s
+INNER JOIN src_devices AS d USING (device_id)
