@@ -21,6 +21,9 @@ SELECT
     k.output_shapes,       -- as input_shapes
     k.output_data_types,   -- one per output tensor
     k.output_formats,      -- one per output tensor
+    p.bound_pipe,          -- the busiest pipe: mac, vec, scalar, mte1, mte2, mte3 or fixpipe; NULL without usable counters
+    p.bound_ratio,         -- the share of its core's time in which that pipe was busy, 0 to 1
+    m.flops,               -- operations of a matrix multiplication, from its shapes; NULL for other kernels
     k.is_dynamic,          -- whether it was compiled for shapes that can vary
     k.model_id,            -- the graph it belongs to; NULL when launched op by op
     k.connection_id,       -- shared with the CANN call that launched it
@@ -28,3 +31,9 @@ SELECT
     k.is_warmup            -- it started before collection began
 FROM kernel_runs AS k
 LEFT JOIN kernel_steps AS s USING (task_uid)
+LEFT JOIN kernel_pipes AS p USING (task_uid)
+LEFT JOIN matmul_shapes AS m
+    ON
+        k.op_type = m.op_type AND k.input_shapes = m.input_shapes AND k.output_shapes = m.output_shapes
+        AND k.input_formats IS NOT DISTINCT FROM m.input_formats
+        AND k.output_formats IS NOT DISTINCT FROM m.output_formats
