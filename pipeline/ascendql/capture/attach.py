@@ -36,7 +36,7 @@ def attach(connection: Connection, capture: Capture, capture_id: str, workspace:
     if capture.kind != "text":
         load_sqlite_extension(connection)
     reading = READERS[capture.kind](capture, workspace)
-    facts = {"path": str(capture.path), "input_kind": capture.kind, **reading.facts}
+    facts = {"capture_id": capture_id, "path": str(capture.path), "input_kind": capture.kind, **reading.facts}
 
     def load_notes(cursor: Connection, stage: Stage) -> bool:
         return query_loader(select_rows(stage.columns, workspace.notes.rows())).load(cursor, stage)

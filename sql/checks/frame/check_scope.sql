@@ -1,0 +1,65 @@
+-- One row per device to check, or one for a capture without devices: its times, and the data that it lacks.
+-- version: 1
+-- grain: device_id
+-- scope: private
+WITH times AS (
+    SELECT
+        device_id,
+        sum(duration_ns) FILTER (WHERE kind <> 'communication')::BIGINT AS e2e_ns,
+        coalesce(sum(duration_ns) FILTER (WHERE kind = 'computing'), 0)::BIGINT AS computing_ns,
+        coalesce(sum(duration_ns) FILTER (WHERE kind = 'uncovered'), 0)::BIGINT AS uncovered_ns,
+        coalesce(sum(duration_ns) FILTER (WHERE kind = 'free'), 0)::BIGINT AS free_ns
+    FROM overlap
+    GROUP BY device_id
+),
+
+described AS (
+    SELECT
+        device_id,
+        bool_or(core_type IS NOT NULL) AS has_types
+    FROM kernel_groups
+    GROUP BY device_id
+),
+
+recorded AS (
+    SELECT
+        bool_or(level = 'acl') AS has_cann,
+        bool_or(level = 'op') AS has_operators
+    FROM call_totals
+)
+
+SELECT
+    d.device_id,
+    p.lang,
+    t.e2e_ns,
+    t.computing_ns,
+    t.uncovered_ns,
+    t.free_ns,
+    'capture_id = ''' || coalesce(c.capture_id, '') || '''' AS this_capture,
+    this_capture || ' AND device_id = ' || d.device_id AS this_device,
+    CASE WHEN k.device_id IS NULL THEN say(
+        p.lang,
+        'kernels: profile a part of the job that runs operators, with ProfilerActivity.NPU or msprof --task-time=on',
+        'kernel 数据：请用 ProfilerActivity.NPU 或 msprof --task-time=on 采集有算子运行的阶段'
+    ) END AS needs_kernels,
+    coalesce(needs_kernels, CASE WHEN NOT k.has_types THEN say(
+        p.lang,
+        'operator types and shapes: profiler_level=Level1 or msprof --task-time=l1',
+        '算子类型和 shape：profiler_level=Level1 或 msprof --task-time=l1'
+    ) END) AS needs_types,
+    coalesce(needs_kernels, CASE WHEN r.has_cann IS NOT TRUE THEN say(
+        p.lang,
+        'CANN calls: profiler_level=Level1 or msprof --ascendcl=on',
+        'CANN 调用：profiler_level=Level1 或 msprof --ascendcl=on'
+    ) END) AS needs_cann,
+    coalesce(needs_kernels, CASE WHEN r.has_operators IS NOT TRUE THEN say(
+        p.lang,
+        'framework operators: torch_npu.profiler with ProfilerActivity.CPU',
+        '框架算子：torch_npu.profiler 的 ProfilerActivity.CPU'
+    ) END) AS needs_operators
+FROM src_capture AS c
+CROSS JOIN params AS p
+CROSS JOIN recorded AS r
+LEFT JOIN devices AS d ON TRUE
+LEFT JOIN times AS t ON d.device_id = t.device_id
+LEFT JOIN described AS k ON d.device_id = k.device_id
