@@ -7,6 +7,7 @@ SELECT
     k.name,                -- the operator's name
     k.op_type,             -- such as MatMulV2; NULL at level 0
     k.core_type,           -- AI_CORE, AI_VECTOR_CORE, MIX_AIC, MIX_AIV, AI_CPU, ...; NULL at level 0
+    c.kernel_class,        -- fa, conv, matmul, vector, tensor_move, other_cube, paged_attention, fused_comm or communication
     s.step_id,             -- the step it belongs to; NULL between steps
     k.stream_id,           -- the queue it ran on
     k.task_id,             -- number on its stream
@@ -37,3 +38,4 @@ LEFT JOIN matmul_shapes AS m
         k.op_type = m.op_type AND k.input_shapes = m.input_shapes AND k.output_shapes = m.output_shapes
         AND k.input_formats IS NOT DISTINCT FROM m.input_formats
         AND k.output_formats IS NOT DISTINCT FROM m.output_formats
+LEFT JOIN kernel_classes AS c USING (task_uid)

@@ -1,0 +1,31 @@
+-- One row per copy on a stream that computes: the summary's SDMA.
+-- version: 1
+-- grain: task_uid
+-- scope: private
+WITH streams AS (
+    SELECT
+        device_id,
+        stream_id,
+        stream_id IN (SELECT k.stream_id FROM kernel_runs AS k WHERE k.device_id = t.device_id) AS computes,
+        bool_or(task_type IN ('EVENT_WAIT', 'EVENT_WAIT_SQE')) AS waits
+    FROM tasks AS t
+    GROUP BY device_id, stream_id
+),
+
+-- Where streams wait for events, the model's own streams are among those that do.
+chosen AS (
+    SELECT
+        device_id,
+        stream_id
+    FROM streams
+    QUALIFY computes AND (waits OR bool_or(waits) OVER (PARTITION BY device_id) IS NOT TRUE)
+)
+
+SELECT
+    device_id,
+    task_uid,
+    start_ns,
+    duration_ns
+FROM tasks
+SEMI JOIN chosen USING (device_id, stream_id)
+WHERE task_type IN ('MEMCPY_ASYNC', 'SDMA_SQE', 'PCIE_DMA_SQE') AND NOT is_warmup
