@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from ascendql.capture.find import find_captures
 from ascendql.capture.model import Capture, capture_id, files_fingerprint
 from ascendql.emit.parquet import parquet_sinks
 from ascendql.emit.target import Target
+from ascendql.emit.whole import whole_files, write_whole_files
 from ascendql.engine.cache import digest
 from ascendql.engine.graph import Graph
 from ascendql.engine.session import explain_shortage
@@ -20,6 +21,7 @@ from ascendql.fanout.unit import Unit
 from ascendql.library import ACROSS_CAPTURES, PER_CAPTURE, code_fingerprint, load_graph
 from ascendql.options import DEFAULT_OUTPUTS, DEFAULT_TRACE_MAX_SIZE, Options, Resources, parse_size
 from ascendql.progress import Quiet, Watcher
+from ascendql.result.benchmark import benchmark_fingerprint, existing_benchmark, open_benchmark
 from ascendql.result.catalog import describe_table, write_catalog
 from ascendql.result.manifest import CaptureEntry, Manifest, write_manifest
 from ascendql.result.publish import Staging, list_files, staging
@@ -49,6 +51,7 @@ def analyze(
     iteration_id: int | None = None,
     iteration_count: int = 1,
     step_marker: str | None = None,
+    benchmark: StrPath | None = None,
     lang: str = "en",
     aicpu_match: str = "one-to-one",
     memory_limit: str | int | None = None,
@@ -82,10 +85,15 @@ def analyze(
     captures = find_captures(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths))
     if not captures:
         raise AscendqlError("name at least one capture.")
+    baseline = existing_benchmark(None if benchmark is None else Path(benchmark), watcher)
     graph = load_graph(options.stages)
-    with explain_shortage(Path(out)), staging(Path(out), [capture.path for capture in captures]) as place:
+    with (
+        explain_shortage(Path(out)),
+        staging(Path(out), [capture.path for capture in captures]) as place,
+        ExitStack() as stack,
+    ):
         units = _plan(captures, graph, options, resources, place.scratch)
-        fingerprint = digest([unit.entry.fingerprint for unit in units])
+        fingerprint = digest([unit.entry.fingerprint for unit in units], benchmark_fingerprint(baseline))
         done = {} if force else _reusable(place)
         if (
             place.previous
@@ -94,6 +102,7 @@ def analyze(
             and _is_whole(place)
         ):
             return Result(Path(out), list(done.values()))
+        other = stack.enter_context(open_benchmark(baseline, watcher, step_marker))
         entries = _analyze_captures(units, done, resources, place, watcher)
         seconds = _analyze_across(graph, options, resources, place)
         write_catalog(place.new, graph.public())
@@ -101,14 +110,15 @@ def analyze(
         manifest = Manifest(
             tool_version=__version__,
             fingerprint=fingerprint,
-            options=asdict(options),
+            options=asdict(options) | {"benchmark": baseline and baseline.absolute()},
             stage_versions={stage.name: stage.header.version for stage in graph if stage.sql},
             tables={stage.name: describe_table(stage) for stage in graph.public()},
             captures=entries,
-            files=[file for file in list_files(place.new) if file not in per_capture],
+            files=[file for file in list_files(place.new) if file not in per_capture] + whole_files(options),
             seconds=seconds,
         )
         write_manifest(place.new, manifest)
+        write_whole_files(place.new, options, other)
         place.publish()
     return Result(Path(out), entries)
 

@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from ascendql.cli import analyze, demo, query, stages
+from ascendql.cli import analyze, demo, query, stages, summary
 from ascendql.cli.printing import print_error
 from ascendql.errors import AscendqlError
 
@@ -18,6 +18,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 for command in (
     analyze.analyze,
     query.query,
+    summary.summary,
     stages.stages,
     stages.lineage,
     demo.demo,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ascendql.cli.arguments import Language, LanguageOption, StagesOption
+from ascendql.cli.arguments import BenchmarkOption, Language, LanguageOption, StagesOption
 from ascendql.cli.printing import print_error
 from ascendql.cli.watcher import watching
 from ascendql.options import DEFAULT_OUTPUTS, DEFAULT_TRACE_MAX_SIZE, OUTPUTS
@@ -25,6 +25,7 @@ def analyze(
     step_marker: Annotated[
         str | None, typer.Option(metavar="NAME", help="Host ranges of this name are the steps.")
     ] = None,
+    benchmark: BenchmarkOption = None,
     lang: LanguageOption = Language.en,
     aicpu_match: Annotated[
         str, typer.Option(metavar="one-to-one|shared", help="Whether one task can name several AI CPU records.")
@@ -64,6 +65,7 @@ def analyze(
             iteration_id=iteration_id,
             iteration_count=iteration_count,
             step_marker=step_marker,
+            benchmark=benchmark,
             lang=lang.value,
             aicpu_match=aicpu_match,
             memory_limit=memory_limit,

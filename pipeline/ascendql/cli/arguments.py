@@ -24,3 +24,6 @@ LanguageOption = Annotated[Language, typer.Option("--lang", help="Language of th
 StagesOption = Annotated[
     Path | None, typer.Option("--stages", metavar="DIR", help="A folder of your own stages and checks.")
 ]
+BenchmarkOption = Annotated[
+    Path | None, typer.Option("--benchmark", metavar="PATH", help="A capture or a result to compare with.")
+]

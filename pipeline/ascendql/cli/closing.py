@@ -5,6 +5,7 @@ from collections import Counter
 
 from ascendql.analysis import Result
 from ascendql.cli.printing import print_text, print_warning
+from ascendql.cli.summary import print_overview
 from ascendql.engine.session import Connection
 from ascendql.result.connection import connect
 
@@ -13,6 +14,7 @@ _MAX_WARNINGS = 5
 
 def print_closing(result: Result, lang: str) -> None:
     print_text(_contents(result))
+    print_overview(result.out, lang)
     with connect(result.out) as connection:
         _print_quality(connection)
     print_text(_next_steps(result))

@@ -1,0 +1,82 @@
+"""`ascendql summary`."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ascendql.cli.arguments import BenchmarkOption, Format, FormatOption, Language, LanguageOption, Out
+from ascendql.cli.printing import print_json, print_rows, print_text
+from ascendql.cli.watcher import watching
+
+if TYPE_CHECKING:
+    from ascendql.summary import Summary
+
+_MAX_OVERVIEW_WARNINGS = 4
+
+
+def summary(
+    out: Out, benchmark: BenchmarkOption = None, lang: LanguageOption = Language.en, form: FormatOption = Format.table
+) -> None:
+    """Say where each device's time went: computing, uncovered communication or free.
+
+    \b
+    Example:
+      ascendql summary out --benchmark last-week/out
+    """
+    from ascendql.result.benchmark import existing_benchmark, open_benchmark
+    from ascendql.result.manifest import read_manifest
+    from ascendql.summary import read_devices, summarize
+
+    manifest = read_manifest(out)
+    with watching() as watcher, open_benchmark(existing_benchmark(benchmark, watcher), watcher) as other:
+        devices = read_devices(out, other)
+        for entry in manifest.captures:
+            for error in entry.errors:
+                watcher.warn(error)
+        if unpaired := sum(device.is_unpaired for device in devices):
+            watcher.warn(f"{unpaired} of {len(devices)} devices have no single partner of their rank in {benchmark}.")
+    summaries = [summarize(device, lang.value) for device in devices]
+    if form is Format.json:
+        print_json([asdict(item) for item in summaries])
+    elif form is Format.csv:
+        _print_csv(summaries)
+    else:
+        for item in summaries:
+            _print_table(item)
+
+
+def print_overview(out: Path, lang: str) -> None:
+    """The summary of a run in a few lines: the mean of its devices, and how they stand against the benchmark."""
+    from ascendql.emit.whole import SUMMARY
+    from ascendql.summary import overview, read_devices
+
+    print_text(overview([device.figures for device in read_devices(out)], lang))
+    summaries = json.loads((out / SUMMARY).read_bytes())
+    # The first four lines of a bottleneck text are the times; what follows are its warnings.
+    warnings = [(item, line.strip()) for item in summaries for line in item["bottleneck"].splitlines()[4:]]
+    warnings = [(item, line) for item, line in warnings if line]
+    for item, line in warnings[:_MAX_OVERVIEW_WARNINGS]:
+        print_text(f"  {line}" if len(summaries) == 1 else f"  {item['capture_id']}: {line}")
+    if len(warnings) > _MAX_OVERVIEW_WARNINGS:
+        print_text(f"  ... {out / SUMMARY}")
+
+
+def _print_csv(summaries: list["Summary"]) -> None:
+    from ascendql.units import UNKNOWN
+
+    headers = max((item.headers for item in summaries), key=len)
+    rows = (
+        [item.capture_id, item.rank, item.device_id, *row, *[UNKNOWN] * (len(headers) - len(row))]
+        for item in summaries
+        for row in item.rows
+    )
+    print_rows(["capture_id", "rank", "device_id", *headers], rows, Format.csv)
+
+
+def _print_table(item: "Summary") -> None:
+    numbers = {"rank": item.rank, "device": item.device_id}
+    where = [item.capture_id, *(f"{name} {number}" for name, number in numbers.items() if number is not None)]
+    print_text(f"{item.title}: {', '.join(where)}\n\n{item.bottleneck.rstrip()}\n")
+    print_rows(item.headers, item.rows, Format.table)
+    print_text("\n" + "".join(f"{note}\n" for note in item.notes))
