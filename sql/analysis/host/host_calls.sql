@@ -17,6 +17,7 @@ SELECT
     a.input_shapes,
     a.input_types,
     a.call_stack,
+    known_count(a.sequence_number) AS sequence_number,
     coalesce(a.start_ns < c.begin_ns, FALSE) AS is_warmup
 FROM rec_calls AS a
 CROSS JOIN src_capture AS c

@@ -2,9 +2,9 @@
 -- version: 1
 -- grain: op_uid
 -- scope: private
+-- inline: true
 SELECT
-    k.op_uid,
-    s.step_id
-FROM comm_runs AS k
-ASOF INNER JOIN steps AS s ON k.device_id = s.device_id AND k.start_ns >= s.start_ns
-WHERE k.start_ns <= s.end_ns
+    op_uid,
+    step_id
+FROM work_steps
+WHERE op_uid IS NOT NULL

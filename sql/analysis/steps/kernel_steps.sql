@@ -2,9 +2,9 @@
 -- version: 1
 -- grain: task_uid
 -- scope: private
+-- inline: true
 SELECT
-    k.task_uid,
-    s.step_id
-FROM kernel_runs AS k
-ASOF INNER JOIN steps AS s ON k.device_id = s.device_id AND k.start_ns >= s.start_ns
-WHERE k.start_ns <= s.end_ns
+    task_uid,
+    step_id
+FROM work_steps
+WHERE task_uid IS NOT NULL

@@ -19,5 +19,6 @@ SELECT
     NULL::BIGINT AS queue_id,        -- shared by an Enqueue and its Dequeue
     NULL::VARCHAR AS input_shapes,   -- this and the rest: of a framework operator
     NULL::VARCHAR AS input_types,
+    NULL::BIGINT AS sequence_number, -- shared by a forward operator and its autograd node; -1 if none
     NULL::VARCHAR AS call_stack      -- innermost frame first, one a line
 WHERE FALSE
