@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from ascendql.cli import analyze, demo, query, stages, summary
+from ascendql.cli import analyze, demo, findings, query, stages, summary
 from ascendql.cli.printing import print_error
 from ascendql.errors import AscendqlError
 
@@ -17,6 +17,7 @@ EXIT_BAD_INPUT = 2
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
     analyze.analyze,
+    findings.findings,
     query.query,
     summary.summary,
     stages.stages,

@@ -4,10 +4,12 @@ import shlex
 from collections import Counter
 
 from ascendql.analysis import Result
+from ascendql.cli.findings import print_first_findings
 from ascendql.cli.printing import print_text, print_warning
 from ascendql.cli.summary import print_overview
 from ascendql.engine.session import Connection
 from ascendql.result.connection import connect
+from ascendql.result.diagnosis import read_diagnosis
 
 _MAX_WARNINGS = 5
 
@@ -16,6 +18,8 @@ def print_closing(result: Result, lang: str) -> None:
     print_text(_contents(result))
     print_overview(result.out, lang)
     with connect(result.out) as connection:
+        print()
+        print_first_findings(read_diagnosis(connection), result.out, lang)
         _print_quality(connection)
     print_text(_next_steps(result))
 

@@ -2,21 +2,11 @@
 -- version: 1
 -- grain: device_id
 -- scope: private
-WITH times AS (
+WITH described AS (
     SELECT
         device_id,
-        sum(duration_ns) FILTER (WHERE kind <> 'communication')::BIGINT AS e2e_ns,
-        coalesce(sum(duration_ns) FILTER (WHERE kind = 'computing'), 0)::BIGINT AS computing_ns,
-        coalesce(sum(duration_ns) FILTER (WHERE kind = 'uncovered'), 0)::BIGINT AS uncovered_ns,
-        coalesce(sum(duration_ns) FILTER (WHERE kind = 'free'), 0)::BIGINT AS free_ns
-    FROM overlap
-    GROUP BY device_id
-),
-
-described AS (
-    SELECT
-        device_id,
-        bool_or(core_type IS NOT NULL) AS has_types
+        bool_or(core_type IS NOT NULL) AS has_types,
+        bool_or(bound_pipe IS NOT NULL) AS has_pipes
     FROM kernel_groups
     GROUP BY device_id
 ),
@@ -47,6 +37,11 @@ SELECT
         'operator types and shapes: profiler_level=Level1 or msprof --task-time=l1',
         '算子类型和 shape：profiler_level=Level1 或 msprof --task-time=l1'
     ) END) AS needs_types,
+    coalesce(needs_kernels, CASE WHEN NOT k.has_pipes THEN say(
+        p.lang,
+        'pipe counters: Level1 with aic_metrics=PipeUtilization, or msprof --aic-metrics=PipeUtilization',
+        '流水利用率：Level1 加 aic_metrics=PipeUtilization，或 msprof --aic-metrics=PipeUtilization'
+    ) END) AS needs_pipes,
     coalesce(needs_kernels, CASE WHEN r.has_cann IS NOT TRUE THEN say(
         p.lang,
         'CANN calls: profiler_level=Level1 or msprof --ascendcl=on',
@@ -61,5 +56,5 @@ FROM src_capture AS c
 CROSS JOIN params AS p
 CROSS JOIN recorded AS r
 LEFT JOIN devices AS d ON TRUE
-LEFT JOIN times AS t ON d.device_id = t.device_id
+LEFT JOIN overall AS t ON d.device_id = t.device_id
 LEFT JOIN described AS k ON d.device_id = k.device_id

@@ -6,6 +6,6 @@
 SELECT
     *,
     coalesce(op_type, name) AS operator,
-    (hash(operator, core_type, input_shapes, input_data_types, block_num) >> 1)::BIGINT AS group_id
+    (hash(operator, core_type, input_shapes, input_data_types, input_formats, block_num, bound_pipe) >> 1)::BIGINT AS group_id
 FROM kernels
 WHERE NOT is_warmup AND NOT is_communication AND coalesce(op_type, name) IS NOT NULL
