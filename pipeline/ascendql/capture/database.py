@@ -52,7 +52,12 @@ class Database:
         with self.naming_errors():
             if (log := Path(f"{path.resolve()}-wal")).is_file() and log.stat().st_size:
                 self._source = self._checkpoint(log)
-            for (table,) in self.query("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0"):
+            ((page_size,),) = self.query("PRAGMA page_size")
+            tables = self.query("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0")
+            # SQLite notices missing pages, but fills a last page that is only short with zeros.
+            if self._source.stat().st_size % page_size:
+                raise self.error("it is cut off in the middle of a page")
+            for (table,) in tables:
                 columns = self.query(f"PRAGMA table_info({identifier(table)})")
                 single_key = sum(bool(column[5]) for column in columns) == 1
                 self.tables[table.lower()] = {

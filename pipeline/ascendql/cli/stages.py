@@ -11,6 +11,7 @@ from ascendql.errors import AscendqlError
 
 def stages(
     show_all: Annotated[bool, typer.Option("--all", help="Private stages and sources too.")] = False,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print every table's columns as a page.")] = False,
     folder: StagesOption = None,
     form: FormatOption = Format.table,
 ) -> None:
@@ -20,8 +21,12 @@ def stages(
     Example:
       ascendql stages --all --format csv
     """
+    from ascendql.emit.reference import table_reference
     from ascendql.library import load_graph
 
+    if markdown:
+        print(table_reference(load_graph(folder)), end="")
+        return
     rows = [
         (s.name, s.layer, s.header.version, s.public, ", ".join(s.header.grain), ", ".join(s.inputs))
         for s in load_graph(folder)

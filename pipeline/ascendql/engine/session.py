@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from errno import EDQUOT, ENOSPC
+from errno import EDQUOT, EFBIG, ENOSPC
 from os import strerror
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -56,9 +56,9 @@ def explain_shortage(folder: Path) -> Iterator[None]:
         yield
     except (AscendqlError, OSError, duckdb.Error, MemoryError) as error:
         cause = error.__cause__ or error
-        if any(strerror(code) in str(cause) for code in (ENOSPC, EDQUOT)) or "disk is full" in str(cause):
+        if any(strerror(code) in str(cause) for code in (ENOSPC, EDQUOT, EFBIG)) or "disk is full" in str(cause):
             raise ResourceError(
-                f"the disk that holds {folder} is full. Free some space (about twice the size of the capture) "
+                f"there is no room on the disk that holds {folder}. Free some space (about twice the size of the capture) "
                 "or choose another folder with -o."
             ) from None
         if isinstance(cause, duckdb.OutOfMemoryException | MemoryError):

@@ -46,7 +46,7 @@ def analyze_unit(unit: Unit, progress: Callable[[int, int], None] = lambda done,
     while True:
         folder = Path(tempfile.mkdtemp(dir=unit.scratch))
         try:
-            with explain_shortage(unit.scratch):
+            with explain_shortage(unit.scratch.parents[1]):
                 return Outcome(_attempt(unit, folder, failures, progress), folder / "files")
         except (CaptureError, StageError, duckdb.Error, OSError) as error:
             shutil.rmtree(folder)

@@ -1,0 +1,47 @@
+"""Runs a command and measures it."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+
+class Cost(NamedTuple):
+    """`peak_mib` is the resident peak of the largest process."""
+
+    seconds: float
+    cpu_seconds: float
+    peak_mib: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:7.2f} s  ({self.cpu_seconds:6.1f} s CPU)  {self.peak_mib:6.0f} MiB"
+
+
+def measure(*command: str | Path) -> Cost:
+    with tempfile.TemporaryFile() as log:
+        started = time.perf_counter()
+        process = subprocess.Popen(command, stdout=log, stderr=log, stdin=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            log.seek(0)
+            sys.exit(f"{' '.join(map(str, command))} failed:\n{log.read()[-2000:].decode(errors='replace')}")
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def ascendql(*arguments: str | Path) -> Cost:
+    return measure(sys.executable, "-m", "ascendql", *arguments)
+
+
+def middle(costs: Sequence[Cost]) -> Cost:
+    return Cost(*(median(values) for values in zip(*costs, strict=True)))
+
+
+def report(what: str, figure: object) -> None:
+    print(f"{what:<52}{figure}", flush=True)
