@@ -19,5 +19,12 @@ SELECT
     NULL::BIGINT AS element_count,
     NULL::BIGINT AS relay,
     NULL::BIGINT AS retry,
-    NULL::BIGINT AS rank_size
+    NULL::BIGINT AS rank_size,
+    NULL::BIGINT AS index_id,        -- this and the rest may be left out: only the vendor's own tables have them
+    NULL::VARCHAR AS task_type,
+    NULL::BIGINT AS own_start_ns,    -- the span without its stray tasks, if it has any
+    NULL::BIGINT AS own_end_ns,
+    NULL::VARCHAR AS shown_data_type,  -- the vendor's timeline shows the last call with the same connection id
+    NULL::VARCHAR AS shown_alg_type,
+    NULL::BIGINT AS shown_count
 WHERE FALSE

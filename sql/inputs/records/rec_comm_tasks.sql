@@ -26,5 +26,7 @@ SELECT
     NULL::VARCHAR AS data_type,
     NULL::VARCHAR AS notify_id,
     NULL::BIGINT AS size_bytes,
-    NULL::DOUBLE AS bandwidth         -- GB/s
+    NULL::DOUBLE AS bandwidth,        -- GB/s
+    NULL::BIGINT AS expansion_id,     -- its row in rec_comm_expansions, if the AI CPU issued it for an ordinary call
+    NULL::BOOLEAN AS is_stray         -- issued outside every call: the vendor gives it to the next one, or drops it
 WHERE FALSE

@@ -1,0 +1,50 @@
+-- One row per plane of a call, with its times in ns. Tasks of the warm-up and stray ones have rows of their own, because the
+-- vendor's report leaves out the first kind and our tables the second.
+-- version: 1
+-- grain: call_id, plane_id, is_stray, is_warmup
+-- scope: private
+WITH moved AS (
+    SELECT
+        call_id,
+        plane_id,
+        is_stray,
+        is_warmup,
+        min(position) AS first_transfer,
+        sum(duration) AS transit
+    FROM comm_transfers
+    WHERE transport IS DISTINCT FROM 'LOCAL'
+    GROUP BY call_id, plane_id, is_stray, is_warmup
+),
+
+timed AS (
+    SELECT
+        t.*,
+        nearest_end(t.start_ns, t.start_frac, t.duration) AS end_ns,
+        CASE WHEN t.name = 'Notify_Wait' AND b.position IS NULL THEN t.duration ELSE 0 END AS wait
+    FROM comm_task_runs AS t
+    LEFT JOIN comm_bursts AS b ON t.device_id = b.device_id AND t.position = b.position
+    WHERE t.call_id IS NOT NULL
+)
+
+SELECT
+    t.device_id,
+    call_id,
+    t.op_uid,
+    plane_id,
+    is_stray,
+    is_warmup,
+    bool_or(t.name <> 'N/A') AS is_described,
+    min(t.position) AS first_position,
+    min(CASE WHEN t.is_master THEN t.position END) AS first_master,
+    min(CASE WHEN t.is_master THEN t.start_ns END) AS master_start_ns,
+    min(m.first_transfer) AS first_transfer,
+    min(t.start_ns) AS start_ns,
+    arg_min(t.start_frac, t.start_ns) AS start_frac,
+    max(t.end_ns) AS end_ns,
+    arg_max(end_fraction(t.start_frac, t.duration), t.end_ns) AS end_frac,
+    coalesce(min(m.transit), 0) AS transit,
+    sum(t.wait) AS wait,
+    sum(CASE WHEN t.position > m.first_transfer THEN 0 ELSE t.wait END) AS synchronization
+FROM timed AS t
+LEFT JOIN moved AS m USING (call_id, plane_id, is_stray, is_warmup)
+GROUP BY t.device_id, call_id, t.op_uid, plane_id, is_stray, is_warmup

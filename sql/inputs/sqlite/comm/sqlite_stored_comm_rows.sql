@@ -1,0 +1,38 @@
+-- One row per row of HCCLTaskSingleDevice.
+-- version: 1
+-- grain: device_id, position
+-- into: sqlite_comm_rows
+-- inline: true
+SELECT
+    t.device_id,
+    t.row_id AS position,
+    'host' AS origin,
+    t.op_name,
+    t.first_timestamp AS launch,
+    t.op_type,
+    t.task_type,
+    t.connection_id,
+    t.model_id,
+    t.index_id,
+    t.group_name AS group_hash,
+    t.hccl_name AS name,
+    t.plane_id,
+    t.is_master <> 0 AS is_master,
+    t.stream_id,
+    t.task_id,
+    t.context_id,
+    instant(t.timestamp, c.wall_offset_ns) AS start_ns,
+    t.timestamp_frac AS start_frac,
+    t.duration,
+    t.duration_estimated AS estimated_us,
+    t.local_rank AS src_rank,
+    t.remote_rank AS dst_rank,
+    t.transport_type AS transport,
+    t.link_type,
+    t.rdma_type,
+    t.data_type,
+    t.notify_id,
+    t.size AS size_bytes,
+    t.bandwidth
+FROM src_comm_task AS t
+CROSS JOIN src_capture AS c
