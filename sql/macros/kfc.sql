@@ -3,7 +3,7 @@
 CREATE MACRO kfc_origin(source) AS CASE WHEN source = 0 THEN 'expanded' ELSE 'fused' END;
 
 -- In stored order, a device's Kfc tasks follow all those that the host issued.
-CREATE MACRO after_host_tasks(position) AS position + 1000000000000;
+CREATE MACRO after_host_tasks(row_id) AS row_id + 1000000000000;
 
 -- The batch that begins at each of `flips`: the last flip's own number, plus the times the stream was destroyed.
 CREATE MACRO kfc_batches(flips) AS TABLE

@@ -19,4 +19,7 @@ FROM comm_task_runs AS t
 LEFT JOIN comm_bursts AS b USING (device_id, position)
 WHERE
     t.call_id IS NOT NULL
-    AND coalesce(b.is_first AND b.burst_duration IS NOT NULL, is_copy(t.name, t.transport, t.size_bytes))
+    AND CASE
+        WHEN b.is_first IS NULL THEN is_copy(t.name, t.transport, t.size_bytes)
+        ELSE b.is_first AND b.burst_duration IS NOT NULL
+    END
