@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from ascendql.cli import analyze, demo, findings, query, stages, summary
+from ascendql.cli import analyze, compare, demo, findings, memory, query, stages, summary, top
 from ascendql.cli.printing import print_error
 from ascendql.errors import AscendqlError
 
@@ -20,6 +20,9 @@ for command in (
     findings.findings,
     query.query,
     summary.summary,
+    top.top,
+    memory.memory,
+    compare.compare,
     stages.stages,
     stages.lineage,
     demo.demo,

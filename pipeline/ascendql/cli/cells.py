@@ -1,0 +1,19 @@
+"""Figures as people read them in a table. What is unknown is N/A."""
+
+UNKNOWN = "N/A"
+
+
+def scaled(value: float | None, unit: float = 1, spec: str = ",.1f") -> str:
+    return UNKNOWN if value is None else format(value / unit, spec)
+
+
+def micros(ns: float | None) -> str:
+    return scaled(ns, 1000)
+
+
+def mebibytes(size_bytes: int | None) -> str:
+    return scaled(size_bytes, 2**20)
+
+
+def percent(share: float | None) -> str:
+    return scaled(share, spec=".1%")

@@ -1,0 +1,136 @@
+"""What changed between two results, per step, largest cause first."""
+
+from collections import defaultdict
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from ascendql.engine.run import query_loader
+from ascendql.errors import AscendqlError
+from ascendql.progress import Watcher
+from ascendql.result.catalog import select_table
+from ascendql.result.connection import open_views
+from ascendql.result.manifest import read_manifest
+from ascendql.result.pairs import Device, list_devices, pair_devices
+from ascendql.result.rows import Row, fetch_rows, given_rows
+from ascendql.result.sides import as_result
+
+SIDES = ("base", "new")
+SECTIONS = ("figure", "type", "shape", "name")
+_TABLES = ("captures", "devices", "settings", "steps", "step_overall", "kernels")
+_QUERIES = {
+    "compared_steps": "SELECT pair, side, count(*) AS steps, min(step_source) AS source "
+    "FROM compared_steps GROUP BY ALL",
+    "compared_changes": "SELECT * EXCLUDE (position) FROM compared_changes "
+    "ORDER BY position, abs(change_ns) DESC, name, op_type, core_type, input_shapes",
+    "compared_settings": "FROM compared_settings ORDER BY ALL",
+}
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two devices that both did work. `changes` has rows of the stage `compared_changes` for each of `SECTIONS`."""
+
+    base: Device
+    new: Device
+    base_steps: int
+    new_steps: int
+    changes: dict[str, list[Row]]
+
+    def __str__(self) -> str:
+        return str(self.new) if str(self.base) == str(self.new) else f"{self.new} against {self.base}"
+
+    def figure(self, name: str) -> Row:
+        return next(row for row in self.changes["figure"] if row["name"] == name)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`gaps` says what could not be compared, and keeps a gate from passing. `warnings` does not."""
+
+    pairs: list[Pair]
+    gaps: list[str]
+    warnings: list[str]
+
+
+def compare(
+    base: Path, new: Path, rank: int | None = None, step_marker: str | None = None, watcher: Watcher | None = None
+) -> Comparison:
+    """Each side is a result or a capture. Raises `AscendqlError` if one cannot be read."""
+    with as_result(base, watcher, step_marker) as base_out, as_result(new, watcher, step_marker) as new_out:
+        comparison = compare_results(base_out, new_out, rank)
+        partial = [
+            f"{path} was read only in part."
+            for path, out in ((base, base_out), (new, new_out))
+            if rank is None and any(entry.errors for entry in read_manifest(out).captures)
+        ]
+    return replace(comparison, gaps=[*partial, *comparison.gaps])
+
+
+def compare_results(base: Path, new: Path, rank: int | None = None) -> Comparison:
+    """Compare two folders of tables, or one rank of each."""
+    outs = dict(zip(SIDES, (base, new), strict=True))
+    for out in outs.values():
+        open_views(out, _TABLES).close()
+    devices = {side: [d for d in list_devices(out) if rank in (None, d.rank)] for side, out in outs.items()}
+    partners = pair_devices(devices["base"], devices["new"])
+    found = _fetch(outs, partners)
+    gaps, warnings = _unpaired(devices, partners, rank), _setting_warnings(found["compared_settings"])
+    steps = {(row["pair"], row["side"]): row for row in found["compared_steps"]}
+    changes = defaultdict(list)
+    for row in found["compared_changes"]:
+        changes[row.pop("pair"), row["section"]].append(row)
+    pairs = []
+    for number, (left, right) in enumerate(partners):
+        if empty := [side for side in SIDES if (number, side) not in steps]:
+            gaps += [f"{left if s == 'base' else right} of the {s} side is empty: no step has work." for s in empty]
+            continue
+        before, after = (steps[number, side] for side in SIDES)
+        pair = Pair(left, right, before["steps"], after["steps"], {name: changes[number, name] for name in SECTIONS})
+        pairs.append(pair)
+        if "capture" in (before["source"], after["source"]) and before["steps"] != after["steps"]:
+            gaps.append(f"{pair}: one side marks no steps, so its whole capture stands against one step of the other.")
+    if any(pair.changes["name"] for pair in pairs):
+        warnings.append("kernels are matched by name, since a side has no types: those need profiling level 1.")
+    return Comparison(pairs, gaps, warnings)
+
+
+def require_pairs(comparison: Comparison) -> None:
+    if not comparison.pairs:
+        raise AscendqlError("\n".join(["there is nothing to compare.", *comparison.gaps]))
+
+
+def _fetch(outs: dict[str, Path], partners: list[tuple[Device, Device]]) -> dict[str, list[Row]]:
+    """Both sides' rows go into one set of tables. They can hold the same capture, so its id is prefixed."""
+
+    def both(table: str) -> str:
+        return " UNION ALL BY NAME ".join(
+            f"SELECT * REPLACE ('{side}/' || capture_id AS capture_id) FROM ({select_table(out, table)})"
+            for side, out in outs.items()
+        )
+
+    devices = [
+        asdict(device) | {"pair": number, "side": side, "capture_id": f"{side}/{device.capture_id}"}
+        for number, pair in enumerate(partners)
+        for side, device in zip(SIDES, pair, strict=True)
+    ]
+    loaders = {table: query_loader(both(table), view=True) for table in _TABLES}
+    return fetch_rows(loaders | given_rows("compared_devices", devices), _QUERIES)
+
+
+def _unpaired(devices: dict[str, list[Device]], partners: list[tuple[Device, Device]], rank: int | None) -> list[str]:
+    if empty := [side for side in SIDES if not devices[side]]:
+        return [f"the {side} side has no {'device' if rank is None else f'rank {rank}'}." for side in empty]
+    gaps = []
+    for at, side in enumerate(SIDES):
+        paired = {pair[at] for pair in partners}
+        if alone := dict.fromkeys(str(device) for device in devices[side] if device not in paired):
+            gaps.append(
+                f"{', '.join(alone)} of the {side} side cannot be paired: each side must have it exactly once. "
+                "--rank compares one rank alone."
+            )
+    return gaps
+
+
+def _setting_warnings(differences: list[Row]) -> list[str]:
+    listed = "; ".join(f"{row['name']} {row['base_value']} against {row['new_value']}" for row in differences)
+    return [f"the profiler settings differ, and that alone changes times: {listed}."] if differences else []

@@ -1,0 +1,13 @@
+-- One row per step of each compared device. A step in which the device had no work would only dilute the means.
+-- version: 1
+-- grain: pair, side, step_id
+SELECT
+    d.pair,
+    d.side,
+    o.*,
+    coalesce(s.duration_ns, o.e2e_ns) AS step_ns,
+    s.source AS step_source
+FROM step_overall AS o
+INNER JOIN compared_devices AS d ON o.capture_id = d.capture_id AND o.device_id = d.device_id
+LEFT JOIN steps AS s ON o.capture_id = s.capture_id AND o.device_id = s.device_id AND o.step_id = s.step_id
+WHERE greatest(o.computing_ns, o.uncovered_ns) > 0
