@@ -96,7 +96,7 @@ def test_odd_values_are_repaired_and_counted(capture, tmp_path):
     ((name, blocks, count),) = rows(
         out, "SELECT name, block_num, count(*) FROM kernels WHERE op_type = 'Gelu' GROUP BY ALL"
     )
-    assert (name, blocks) == ("A?B", None)
+    assert (name, blocks) == ("A\ufffdB", None)
     assert quality(out)["invalid_utf8"] == quality(out)["values_not_numeric"] == count
 
 

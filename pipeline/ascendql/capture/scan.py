@@ -20,6 +20,31 @@ from ascendql.engine.stage import Stage
 
 _TEXT_TYPES, _REAL_TYPES = ("CHAR", "CLOB", "TEXT"), ("REAL", "FLOA", "DOUB")
 
+# By SQLite type: a quality code, what is said of it, the new value and the rows that get it. @ stands for the column.
+_NOT_NUMERIC = (
+    "values_not_numeric",
+    "text in place of a number; it was read as NULL",
+    "NULL",
+    "typeof(@) IN ('text', 'blob')",
+)
+_MENDED = "mend(CAST(@ AS BLOB))"
+_REPAIRS = {
+    "REAL": [_NOT_NUMERIC],
+    "INTEGER": [
+        _NOT_NUMERIC,
+        ("values_rounded", "fractions; they were rounded", "CAST(round(@) AS INTEGER)", "typeof(@) = 'real'"),
+    ],
+    "TEXT": [
+        ("", "", "CAST(@ AS TEXT)", "typeof(@) NOT IN ('text', 'null')"),
+        (
+            "invalid_utf8",
+            "bytes that are not UTF-8; they were replaced",
+            _MENDED,
+            f"@ GLOB '*[^ -~]*' AND @ <> {_MENDED}",
+        ),
+    ],
+}
+
 
 def load_sqlite_extension(connection: Connection) -> None:
     """Load the extension from its package: INSTALL would download it, and NPU clusters are usually offline."""
@@ -86,7 +111,10 @@ class Scan:
         return f"SELECT {columns} FROM {schema}.{self.table}"
 
     def _value(self, column: StoredColumn, kind: str) -> str:
-        if self.types[column] == "TEXT" and kind != "text":
+        if kind == "text":
+            # This fails on invalid UTF-8, which would pass the scan and break the Parquet file.
+            return f"decode(encode({column.alias}))"
+        if self.types[column] == "TEXT":
             return f"nullif(nullif({column.alias}, ''), 'N/A')"
         return column.alias
 
@@ -117,7 +145,6 @@ def _load(scans: Sequence[Scan], notes: Notes, cursor: Connection, stage: Stage)
                 raise
             except (duckdb.Error, UnicodeDecodeError) as error:
                 raise scan.database.error(f"table {scan.table}: {str(error).splitlines()[0]}") from error
-    repair_text(cursor, stage, notes)
     return True
 
 
@@ -125,7 +152,7 @@ def _insert(scan: Scan, neighbours: Iterable[Scan], notes: Notes, cursor: Connec
     database = scan.database
     try:
         rows = _attach_and_insert(scan, database.shared_copy({s.table.lower(): s.types for s in neighbours}), cursor)
-    except duckdb.TypeMismatchException:
+    except (duckdb.TypeMismatchException, duckdb.ConversionException, UnicodeDecodeError):
         copy = database.private_copy({scan.table.lower(): scan.types})
         _coerce(scan, copy, notes)
         rows = _attach_and_insert(scan, copy, cursor)
@@ -147,32 +174,11 @@ def _attach_and_insert(scan: Scan, copy: Path, cursor: Connection) -> int:
 def _coerce(scan: Scan, copy: Path, notes: Notes) -> None:
     """Give each value of a private copy its column's type, and count those that this changes."""
     with scan.database.naming_errors(), closing(open_copy(copy)) as connection:
+        connection.create_function("mend", 1, lambda text: text.decode(errors="replace"))
         for column, kind in scan.types.items():
-            value, place = column.alias, f"{scan.database.label} {scan.table}.{column.name}"
-
-            def update(to: str, types: str, value: str = value) -> int:
-                statement = f"UPDATE {scan.table} SET {value} = {to} WHERE typeof({value}) IN ({types})"
-                return connection.execute(statement).rowcount
-
-            if kind == "TEXT":
-                update(f"CAST({value} AS TEXT)", "'integer', 'real', 'blob'")
-                continue
-            message = f"{place} holds text in place of a number; those values are NULL."
-            notes.add("values_not_numeric", message, update("NULL", "'text', 'blob'"), scan.database.device_id)
-            if kind == "INTEGER":
-                rounded = update(f"CAST(round({value}) AS INTEGER)", "'real'")
-                notes.add(
-                    "values_rounded", f"{place} holds fractions; they were rounded.", rounded, scan.database.device_id
-                )
-
-
-def repair_text(cursor: Connection, stage: Stage, notes: Notes) -> None:
-    """Invalid UTF-8 passes the scan and would break the Parquet file."""
-    texts = [identifier(name) for name, kind in stage.columns.items() if kind == "VARCHAR"]
-    if not texts:
-        return
-    counts = ", ".join(f"count({text}) - count(try(decode(encode({text}))))" for text in texts)
-    for text, count in zip(texts, cursor.execute(f"SELECT {counts} FROM {stage.name}").fetchall()[0], strict=True):
-        if count:
-            cursor.execute(f"UPDATE {stage.name} SET {text} = decode(encode({text}), 'replace')")
-            notes.add("invalid_utf8", "Names held bytes that are not UTF-8; each such byte became '?'.", count)
+            for code, outcome, replacement, condition in _REPAIRS[kind]:
+                statement = f"UPDATE {scan.table} SET @ = {replacement} WHERE {condition}".replace("@", column.alias)
+                changed = connection.execute(statement).rowcount
+                if code:
+                    message = f"{scan.database.label} {scan.table}.{column.name} holds {outcome}."
+                    notes.add(code, message, changed, scan.database.device_id)
