@@ -11,6 +11,17 @@ WITH models AS (
 
 SELECT
     d.device_id,
+    m.step_id,
+    'marker' AS source,
+    0 AS preference,
+    m.start_ns,
+    m.end_ns,
+    TRUE AS is_host_range
+FROM marker_ranges AS m
+CROSS JOIN rec_devices AS d
+UNION ALL
+SELECT
+    d.device_id,
     s.step_id,
     'framework' AS source,
     1 AS preference,
