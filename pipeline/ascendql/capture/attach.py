@@ -3,15 +3,24 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from ascendql.capture.framework import with_framework
+from ascendql.capture.layout import Layout, locate, named
 from ascendql.capture.model import Capture, Reading, Workspace
 from ascendql.capture.scan import load_sqlite_extension
-from ascendql.capture.split import read_split
+from ascendql.capture.split import describe_split, read_split
+from ascendql.capture.unified import read_unified
 from ascendql.engine.quoting import Columns, literal, select_rows
 from ascendql.engine.run import Loader, query_loader
 from ascendql.engine.session import Connection
 from ascendql.engine.stage import Stage
 
-READERS: Mapping[str, Callable[[Capture, Workspace], Reading]] = {"sqlite": read_split}
+
+def _read_prof(layout: Layout, workspace: Workspace) -> Reading:
+    assert layout.prof
+    return read_split(describe_split(layout.prof), workspace)
+
+
+READERS: Mapping[str, Callable[[Layout, Workspace], Reading]] = {"sqlite": _read_prof, "unified": read_unified}
 
 
 @dataclass(frozen=True)
@@ -33,9 +42,10 @@ class Attached:
 
 
 def attach(connection: Connection, capture: Capture, capture_id: str, workspace: Workspace) -> Attached:
-    if capture.kind != "text":
+    layout = locate(capture.path)
+    if layout.kind != "text" or named(layout.output, r"analysis\.db"):
         load_sqlite_extension(connection)
-    reading = READERS[capture.kind](capture, workspace)
+    reading = with_framework(READERS[layout.kind](layout, workspace), layout, workspace)
     facts = {"capture_id": capture_id, "path": str(capture.path), "input_kind": capture.kind, **reading.facts}
 
     def load_notes(cursor: Connection, stage: Stage) -> bool:

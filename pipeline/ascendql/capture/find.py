@@ -1,17 +1,37 @@
-"""Finds the captures at, around or below the paths that a user names."""
+"""Finds the captures at, around or below the paths that a user names. A capture is known by what it holds."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from ascendql.capture.layout import (
+    DATABASE,
+    FRAMEWORK_INFO,
+    FRAMEWORK_OUTPUT,
+    KERNELS,
+    MSPROF_OUTPUT,
+    REPORTS,
+    TRACE,
+    describe,
+    inner_profs,
+    is_prof,
+    locate,
+    named,
+)
 from ascendql.capture.model import Capture
-from ascendql.capture.prof_metadata import find_parts
-from ascendql.capture.split import describe_split
 from ascendql.errors import CaptureError
+from ascendql.result.manifest import is_result
 
 MAX_FOLDER_DEPTH = 32
 # The deepest place inside a capture that a user may name: X_ascend_pt/PROF_1/device_0/sqlite/ascend_task.db.
 _LEVELS_INSIDE = 4
+_MAIN_FILE = f"{DATABASE}|{TRACE}|{KERNELS}"
+_FRAMEWORK_PART = rf"{FRAMEWORK_OUTPUT}|FRAMEWORK|logs|PROF_.*|profiler_metadata\.json|{FRAMEWORK_INFO}"
+# People add to a name when they save or send a file: "trace_view (1).json", "rank3_kernel_details.csv".
+_LONE_FILE = (
+    rf"{_MAIN_FILE}|(?!\.).*(ascend_(pytorch|mindspore)_profiler.*\.db|trace_view.*\.json|kernel_details.*\.csv)"
+)
 
 
 def find_captures(paths: Iterable[Path]) -> list[Capture]:
@@ -20,7 +40,10 @@ def find_captures(paths: Iterable[Path]) -> list[Capture]:
     for path in paths:
         if not path.exists():
             raise CaptureError(f"{path} does not exist.")
-        captures = _around(Path(os.path.abspath(path))) or list(_below(Path(os.path.abspath(path)), 0, set()))
+        try:
+            captures = [describe(place) for place in _places(Path(os.path.abspath(path)))]
+        except OSError as error:
+            raise CaptureError(f"{error.filename or path} cannot be read: {error.strerror}.") from None
         if not captures:
             raise CaptureError(
                 f"{path} holds no capture. Name a PROF_* or *_ascend_pt folder, a folder above some, "
@@ -31,29 +54,73 @@ def find_captures(paths: Iterable[Path]) -> list[Capture]:
     return sorted(found.values(), key=lambda capture: capture.path)
 
 
-def _recognise(folder: Path) -> Capture | None:
-    """A capture is known by what it holds, not by its name."""
-    if any(part.file("info.json").exists() or (part.path / "sqlite").is_dir() for part in find_parts(folder)):
-        return describe_split(folder)
-    return None
+def _places(path: Path) -> list[Path]:
+    parents = [folder for folder in path.parents[:_LEVELS_INSIDE] if os.access(folder, os.R_OK)]
+    for folder in reversed(parents):
+        if _owns(folder, folder / path.relative_to(folder).parts[0]):
+            return [folder]
+    if not path.is_dir():
+        return [path] if path.is_file() else []
+    return [] if any(map(is_result, parents)) else list(_below(path, 0, set()))
 
 
-def _around(path: Path) -> list[Capture]:
-    folders = [folder for folder in (path, *path.parents[:_LEVELS_INSIDE]) if os.access(folder, os.R_OK)]
-    return [capture for folder in reversed(folders) if folder.is_dir() and (capture := _recognise(folder))][:1]
+def _owns(folder: Path, child: Path) -> bool:
+    """Whether `folder` is a capture that `child` is a part of, and not just a place where both were put."""
+    if is_prof(folder):
+        return True
+    if re.fullmatch(_FRAMEWORK_PART, child.name):
+        return _is_framework(folder)
+    if folder.name in (FRAMEWORK_OUTPUT, MSPROF_OUTPUT):
+        return child.is_file() and _is_export(folder)
+    if not re.fullmatch(f"{_MAIN_FILE}|{REPORTS}", child.name) or (folder / FRAMEWORK_OUTPUT).is_dir():
+        return False
+    return _is_export(folder) and bool(named(folder, f"{REPORTS}|{FRAMEWORK_INFO}"))
 
 
-def _below(folder: Path, depth: int, seen: set[Path]) -> Iterator[Capture]:
-    if not folder.is_dir() or folder.resolve() in seen:
+def _is_framework(folder: Path) -> bool:
+    has_name = folder.name.endswith(("_ascend_pt", "_ascend_ms")) or (folder / "profiler_metadata.json").exists()
+    if (folder / FRAMEWORK_OUTPUT).is_dir():
+        return has_name or bool(named(folder, FRAMEWORK_INFO))
+    if len(named(folder, FRAMEWORK_INFO)) == 1:
+        return len(inner_profs(folder)) <= 1 and len(named(folder, DATABASE)) <= 1
+    return has_name and len(inner_profs(folder)) == 1
+
+
+def _is_export(folder: Path) -> bool:
+    """Whether the files in a folder are one run's output, and not several lone files."""
+    databases = named(folder, DATABASE)
+    if folder.name in (FRAMEWORK_OUTPUT, MSPROF_OUTPUT):
+        return bool(named(folder, f"{_MAIN_FILE}|{REPORTS}"))
+    if len(databases) > 1 or inner_profs(folder):
+        return False
+    if named(folder, REPORTS):
+        return bool(named(folder, _MAIN_FILE)) or len(named(folder, REPORTS)) > 1
+    has_both = bool(named(folder, TRACE) and named(folder, KERNELS)) and not databases
+    return has_both or bool(named(folder, FRAMEWORK_INFO) and named(folder, _MAIN_FILE))
+
+
+def _below(folder: Path, depth: int, seen: set[Path]) -> Iterator[Path]:
+    if folder.resolve() in seen or is_result(folder):
         return
     if depth > MAX_FOLDER_DEPTH:
         raise CaptureError(
             f"{folder} lies more than {MAX_FOLDER_DEPTH} folders deep. Name a folder nearer the captures."
         )
     seen.add(folder.resolve())
-    if capture := _recognise(folder):
-        yield capture
+    if is_prof(folder):
+        yield folder
         return
-    for child in sorted(folder.iterdir()):
-        if not child.name.startswith(".") and child.name != "__MACOSX":
-            yield from _below(child, depth + 1, seen)
+    is_framework = _is_framework(folder)
+    deeper = [
+        place
+        for child in sorted(folder.iterdir())
+        if child.is_dir() and not child.name.startswith(".") and child.name != "__MACOSX"
+        if not (is_framework and re.fullmatch(_FRAMEWORK_PART, child.name))
+        for place in _below(child, depth + 1, seen)
+    ]
+    if is_framework:
+        # Metadata without any data, above other captures, is a stray file.
+        yield from [folder] if not deeper or locate(folder).has_data else []
+    else:
+        yield from [folder] if _is_export(folder) else named(folder, _LONE_FILE)
+    yield from deeper

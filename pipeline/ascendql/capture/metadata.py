@@ -12,9 +12,13 @@ MAX_METADATA_DEPTH = 64
 
 
 def read_json(path: Path) -> dict[str, Any]:
+    return parse_json(_read_small(path), path)
+
+
+def parse_json(content: str | bytes, path: Path | str) -> dict[str, Any]:
     too_deep = CaptureError(f"{path} is nested more than {MAX_METADATA_DEPTH} levels deep, which no metadata is.")
     try:
-        value = json.loads(_read_small(path))
+        value = json.loads(content)
     except RecursionError:
         raise too_deep from None
     except ValueError as error:

@@ -58,6 +58,8 @@ class Reading:
     facts: Mapping[str, object]
     devices: list[dict[str, object]]
     loaders: Mapping[str, Loader]
+    # What a database holds in place of profiler_metadata.json.
+    job_metadata: Mapping[str, object] = field(default_factory=dict)
 
 
 def capture_id(capture: Capture) -> str:

@@ -28,6 +28,7 @@ class Source:
     rest: str | None = None
     ignored: tuple[str, ...] = ()
     only_if: str | None = None
+    instead_of: str | None = None
 
     def stored_name(self, column: str, stored: Mapping[str, object]) -> str | None:
         """The first spelling of a column that is among `stored`, whose keys are in lower case."""
@@ -69,4 +70,5 @@ def _source(name: str, path: Path, declared: dict[str, Any]) -> Source:
         rest=rest,
         ignored=words("ignored"),
         only_if=declared.get("only_if"),
+        instead_of=declared.get("instead_of"),
     )

@@ -1,0 +1,102 @@
+"""What a framework's profiler records about the run: its rank, its settings and its communication groups."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from ascendql.capture.layout import Layout
+from ascendql.capture.metadata import as_integer, dig, read_json
+from ascendql.capture.model import Reading, Workspace
+from ascendql.engine.quoting import select_rows
+from ascendql.engine.run import query_loader
+
+_COUNTER_GROUPS = {"L0B_AND_WIDTH": "MemoryL0", "MEMORY_BANDWIDTH": "Memory", "MEMORY_UB": "MemoryUB"}
+
+
+def with_framework(reading: Reading, layout: Layout, workspace: Workspace) -> Reading:
+    """Add the two JSON files at the top of a *_ascend_pt folder. Their word on rank and level is the last."""
+    info = read_json(layout.profiler_info) if layout.profiler_info else {}
+    job = {**reading.job_metadata, **(read_json(layout.job_metadata) if layout.job_metadata else {})}
+    in_name = re.findall(r"\d+", layout.profiler_info.name) if layout.profiler_info else []
+    ranks = map(
+        as_rank, (info.get("rank_id"), *in_name, reading.facts.get("rank"), dig(job, "distributed_args", "rank"))
+    )
+    rank = next((rank for rank in ranks if rank is not None), None)
+    facts = known(_window(info)) | known(reading.facts) | known(_collected(info)) | {"rank": rank}
+    devices = reading.devices
+    if len(devices) == 1 and rank is not None and (info or devices[0].get("rank") is None):
+        devices = [devices[0] | {"rank": rank}]
+    rows = {"src_settings": list(_settings(info, job)), "src_groups": list(_groups(job))}
+    loaders = {
+        name: query_loader(select_rows(workspace.sources[name].stage.columns, found))
+        for name, found in rows.items()
+        if found
+    }
+    return replace(reading, facts=facts, devices=devices, loaders={**reading.loaders, **loaders})
+
+
+def as_rank(value: object) -> int | None:
+    rank = as_integer(value)
+    return rank if rank is not None and 0 <= rank < 2**31 else None
+
+
+def known(facts: Mapping[str, object]) -> dict[str, object]:
+    return {name: value for name, value in facts.items() if value is not None}
+
+
+def _collected(info: dict[str, Any]) -> dict[str, object]:
+    # MindSpore keeps the same settings under another key, without the leading underscores.
+    settings = {name.lstrip("_"): value for name, value in _profiler_settings(info).items()}
+    level = re.search(r"Level(\d)", str(settings.get("profiler_level")))
+    metrics = str(settings.get("aic_metrics") or "NONE").removeprefix("ACL_AICORE_")
+    group = _COUNTER_GROUPS.get(metrics, metrics.title().replace("_", "") if metrics.isupper() else metrics)
+    has_host = "CPU" in str(settings.get("activities", "CPU"))
+    return {
+        "level": int(level[1]) if level else None,
+        "is_minimal": level[1] == "0" and not has_host if level else None,
+        "counter_group": None if group.endswith("None") else group,
+        "cann_version": info.get("cann_version"),
+    }
+
+
+def _window(info: dict[str, Any]) -> dict[str, object]:
+    """Only the end is stored on the wall clock."""
+    end = as_integer(dig(info, "end_info", "collectionTimeEnd"))
+    first = as_integer(dig(info, "start_info", "start_monotonic"))
+    last = as_integer(dig(info, "end_info", "MonotonicTimeEnd"))
+    return {"begin_ns": end - (last - first) if end and first and last else None, "end_ns": end}
+
+
+def _profiler_settings(info: dict[str, Any]) -> dict[str, Any]:
+    return (
+        _members(info, "profiler_parameters")
+        | _members(info, "config", "common_config")
+        | _members(info, "config", "experimental_config")
+    )
+
+
+def _settings(info: dict[str, Any], job: dict[str, Any]) -> Iterator[dict[str, object]]:
+    versions = {name: value for name, value in info.items() if name.endswith("_version")}
+    scopes = {
+        "profiler": versions | _profiler_settings(info),
+        "environment": _members(job, "ENV_VARIABLES"),
+        "parallelism": _members(job, "distributed_args"),
+    }
+    for scope, settings in scopes.items():
+        for name, value in settings.items():
+            text = value if isinstance(value, str) else "" if value is None else json.dumps(value)
+            yield {"scope": scope, "name": name, "value": text}
+
+
+def _groups(job: dict[str, Any]) -> Iterator[dict[str, object]]:
+    for name, group in _members(job, "parallel_group_info").items():
+        listed = dig(group, "global_ranks")
+        ranks = {rank for rank in map(as_rank, listed if isinstance(listed, list) else []) if rank is not None}
+        yield {"group_name": name, "role": dig(group, "group_name"), "global_ranks": sorted(ranks)}
+
+
+def _members(value: Any, *keys: str) -> dict[str, Any]:
+    found = dig(value, *keys)
+    return found if isinstance(found, dict) else {}

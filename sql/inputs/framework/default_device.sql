@@ -1,0 +1,26 @@
+-- One row for an export: the device that its records belong to when they name none.
+-- version: 1
+-- grain: none
+WITH stated AS (
+    SELECT
+        device_id,
+        1 AS trust
+    FROM src_devices
+    UNION ALL
+    SELECT
+        device_id,
+        3 AS trust
+    FROM src_report_steps
+),
+
+best AS (
+    SELECT device_id
+    FROM stated
+    WHERE device_id >= 0
+    QUALIFY trust = min(trust) OVER ()
+)
+
+SELECT
+    coalesce(min(device_id), 0) AS device_id,
+    count(DISTINCT device_id) <= 1 AS is_alone
+FROM best

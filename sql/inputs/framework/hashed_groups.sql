@@ -1,0 +1,8 @@
+-- One row per group hash whose string the job's metadata gives.
+-- version: 1
+-- grain: group_hash
+SELECT
+    group_hash,
+    min(group_name) AS group_name
+FROM framework_groups
+GROUP BY group_hash

@@ -1,0 +1,37 @@
+-- One row per step that the framework marked on the host: in its step table, else by its operator ProfilerStep#N.
+-- version: 1
+-- grain: step_id
+-- into: rec_steps
+WITH operators AS (
+    SELECT
+        name,
+        start_ns,
+        duration
+    FROM unified_framework_calls
+    WHERE level = 'op'
+),
+
+ranges AS (
+    SELECT
+        step_id,
+        start_ns,
+        end_ns
+    FROM src_db_steps
+    UNION ALL
+    SELECT
+        step_number(name) AS step_id,
+        start_ns,
+        start_ns + whole_ns(duration) AS end_ns
+    FROM operators
+    WHERE
+        starts_with(name, 'ProfilerStep#') AND is_timed(start_ns, duration) AND NOT EXISTS (SELECT 1 FROM src_db_steps)
+)
+
+SELECT
+    step_id,
+    min(start_ns) AS start_ns,
+    max(end_ns) AS end_ns,
+    TRUE AS is_host_range
+FROM ranges
+WHERE step_id IS NOT NULL AND start_ns > 0 AND end_ns >= start_ns
+GROUP BY step_id

@@ -1,0 +1,18 @@
+-- One row per call of the report that the capture has. They are matched by name: their clocks differ by microseconds.
+-- version: 1
+-- grain: op_uid
+WITH calls AS (
+    SELECT
+        op_uid,
+        device_id,
+        name,
+        row_number() OVER (PARTITION BY name ORDER BY op_uid) AS occurrence
+    FROM rec_comm_ops
+)
+
+SELECT
+    o.op_uid,
+    o.device_id,
+    r.*
+FROM reported_calls AS r
+INNER JOIN calls AS o USING (name, occurrence)

@@ -1,0 +1,71 @@
+-- One row per call of the report and transport that carried something.
+-- version: 1
+-- grain: op_uid, transport
+-- into: rec_comm_reports
+WITH by_transport AS (
+    SELECT
+        step,
+        hccl_op_name,
+        group_name,
+        unnest(map_entries(transports)) AS entry
+    FROM json_report_entries
+),
+
+stated AS (
+    SELECT
+        step,
+        hccl_op_name,
+        group_name,
+        transport_type,
+        max(transit_size) AS transit_size,
+        max(transit_time) AS transit_time,
+        sum(count) AS transfers
+    FROM src_report_bandwidths
+    GROUP BY step, hccl_op_name, group_name, transport_type
+    UNION ALL
+    SELECT
+        t.step,
+        t.hccl_op_name,
+        t.group_name,
+        t.entry.key AS transport_type,
+        try_cast(json_extract_string(t.entry.value, '/Transit Size(MB)') AS DOUBLE) AS transit_size,
+        try_cast(json_extract_string(t.entry.value, '/Transit Time(ms)') AS DOUBLE) AS transit_time,
+        list_sum(try_cast(json_extract_string(t.entry.value, '$."Size Distribution".*[0]') AS DOUBLE[])) AS transfers
+    FROM by_transport AS t
+),
+
+amounts AS (
+    SELECT
+        m.op_uid,
+        m.device_id,
+        s.transport_type AS transport,
+        try_cast(nullif(s.transfers, 0) AS BIGINT) AS transfers,
+        millionths(s.transit_size) AS size_bytes,
+        millionths(s.transit_time) AS duration_ns
+    FROM stated AS s
+    INNER JOIN matched_reports AS m
+        ON s.hccl_op_name = m.name AND s.group_name = m.group_hash AND s.step IS NOT DISTINCT FROM m.step
+),
+
+-- The report's SDMA repeats the links that it is made of.
+repeated AS (
+    SELECT
+        op_uid,
+        'SDMA' AS transport,
+        sum(size_bytes) AS size_bytes,
+        sum(duration_ns) AS duration_ns
+    FROM amounts AS a
+    WHERE a.transport IN ('HCCS', 'PCIE', 'SIO')
+    GROUP BY op_uid
+)
+
+SELECT
+    a.op_uid,
+    a.device_id,
+    a.transport,
+    a.transfers,
+    a.size_bytes - coalesce(r.size_bytes, 0) AS size_bytes,
+    a.duration_ns - coalesce(r.duration_ns, 0) AS duration_ns
+FROM amounts AS a
+LEFT JOIN repeated AS r USING (op_uid, transport)
+WHERE a.size_bytes > coalesce(r.size_bytes, 0)

@@ -1,0 +1,47 @@
+-- One row per block of the framework's allocator or, where there is no framework, of the graph engine's.
+-- version: 1
+-- grain: row_id
+-- into: rec_allocations
+WITH graph_events AS (
+    SELECT
+        m.*,
+        s.value AS action,
+        lag(s.value) OVER same_block AS previous_action,
+        CASE WHEN lead(s.value) OVER same_block = 'release' THEN lead(m.time_ns) OVER same_block END AS released_ns
+    FROM src_db_graph_memory AS m
+    INNER JOIN src_db_strings AS s ON m.type = s.id
+    WHERE NOT EXISTS (SELECT 1 FROM src_db_allocations)
+    WINDOW same_block AS (PARTITION BY m.device_id, m.address ORDER BY m.time_ns, m.row_id)
+),
+
+blocks AS (
+    SELECT
+        row_id,
+        device_id,
+        name,
+        size_bytes,
+        start_ns,
+        end_ns
+    FROM src_db_allocations
+    UNION ALL
+    SELECT
+        row_id,
+        device_id,
+        operator AS name,
+        size_bytes,
+        CASE WHEN action = 'allocate' THEN time_ns END AS start_ns,
+        CASE WHEN action = 'allocate' THEN released_ns ELSE time_ns END AS end_ns
+    FROM graph_events
+    WHERE action = 'allocate' OR previous_action IS DISTINCT FROM 'allocate'
+)
+
+SELECT
+    b.row_id,
+    own_device(b.device_id, d.device_id, d.is_alone) AS device_id,
+    nullif(n.value, '') AS operator,
+    abs(b.size_bytes) AS size_bytes,
+    instant(b.start_ns, 0) AS start_ns,
+    instant(b.end_ns, 0) AS end_ns
+FROM blocks AS b
+LEFT JOIN src_db_strings AS n ON b.name = n.id
+CROSS JOIN default_device AS d

@@ -1,0 +1,26 @@
+-- One row per kind of record that describes a task which TASK lacks.
+-- version: 1
+-- grain: code
+-- into: rec_quality
+WITH described AS (
+    SELECT
+        global_task_id,
+        'operators_never_ran' AS code,
+        'Operator records whose task is not in the table TASK.' AS message
+    FROM src_db_kernels
+    UNION ALL
+    SELECT
+        global_task_id,
+        'comm_tasks_never_ran' AS code,
+        'Communication records whose task is not in the table TASK.' AS message
+    FROM src_db_comm_tasks
+)
+
+SELECT
+    code,
+    'info' AS severity,
+    count(*) AS count,
+    message
+FROM described
+ANTI JOIN src_db_tasks USING (global_task_id)
+GROUP BY code, message
