@@ -5,6 +5,7 @@
 SELECT
     level,
     name,
+    call_activity(level, name) AS activity,
     count(*) AS calls,
     sum(duration_ns)::BIGINT AS total_ns,
     max(duration_ns) AS longest_ns

@@ -11,6 +11,11 @@ WITH described AS (
     GROUP BY device_id
 ),
 
+launched AS (
+    SELECT DISTINCT device_id FROM work_launches
+    WHERE launch_ns IS NOT NULL
+),
+
 recorded AS (
     SELECT
         bool_or(level = 'acl') AS has_cann,
@@ -25,6 +30,7 @@ SELECT
     t.computing_ns,
     t.uncovered_ns,
     t.free_ns,
+    t.kernel_count,
     'capture_id = ''' || coalesce(c.capture_id, '') || '''' AS this_capture,
     this_capture || ' AND device_id = ' || d.device_id AS this_device,
     CASE WHEN k.device_id IS NULL THEN say(
@@ -51,10 +57,16 @@ SELECT
         p.lang,
         'framework operators: torch_npu.profiler with ProfilerActivity.CPU',
         '框架算子：torch_npu.profiler 的 ProfilerActivity.CPU'
-    ) END) AS needs_operators
+    ) END) AS needs_operators,
+    coalesce(needs_kernels, CASE WHEN l.device_id IS NULL THEN say(
+        p.lang,
+        'launches: the trace or database of a profile with ProfilerActivity.CPU, or msprof --ascendcl=on',
+        '下发记录：开启 ProfilerActivity.CPU 后的 trace 或数据库，或 msprof --ascendcl=on'
+    ) END) AS needs_launches
 FROM src_capture AS c
 CROSS JOIN params AS p
 CROSS JOIN recorded AS r
 LEFT JOIN devices AS d ON TRUE
 LEFT JOIN overall AS t ON d.device_id = t.device_id
 LEFT JOIN described AS k ON d.device_id = k.device_id
+LEFT JOIN launched AS l ON d.device_id = l.device_id

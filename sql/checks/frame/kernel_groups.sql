@@ -21,7 +21,10 @@ SELECT
     sum((k.bound_ratio * k.duration_ns)::BIGINT) / nullif(total_ns, 0) AS busy_ratio,
     sum(
         CASE WHEN p.is_possible THEN (greatest(p.aic_mac_ratio, p.aiv_vec_ratio) * k.duration_ns)::BIGINT END
-    ) / nullif(total_ns, 0) AS arithmetic_ratio
+    ) / nullif(total_ns, 0) AS arithmetic_ratio,
+    sum(
+        CASE WHEN p.is_possible AND p.is_vector THEN ((p.aiv_mte2_ratio + p.aiv_mte3_ratio) * k.duration_ns)::BIGINT END
+    ) / nullif(total_ns, 0) AS vector_move_ratio
 FROM grouped_kernels AS k
 LEFT JOIN kernel_pipes AS p ON k.task_uid = p.task_uid
 GROUP BY k.device_id, k.group_id

@@ -4,7 +4,15 @@
 -- scope: private
 SELECT
     device_id,
-    unnest(['computing', 'moving', 'host']) AS pool,
-    unnest([computing_ns, uncovered_ns, free_ns]) AS size_ns,
+    unnest(['computing', 'moving']) AS pool,
+    unnest([computing_ns, uncovered_ns]) AS size_ns,
     0 AS reserved_ns
 FROM check_scope
+UNION ALL
+SELECT
+    device_id,
+    pool,
+    sum(idle_ns)::BIGINT AS size_ns,
+    0 AS reserved_ns
+FROM idle_shares
+GROUP BY device_id, pool
