@@ -20,7 +20,7 @@ CREATE MACRO call_activity(level, name) AS CASE
     WHEN regexp_matches(name, '^(aclop|op)Compile|^aclgrphBuild') THEN 'compile'
     WHEN regexp_matches(name, '^(acl|aclrt|Dev|Host)(Malloc|Free)|^aclrt(Map|Unmap)Mem') THEN 'allocation'
     WHEN regexp_matches(name, '^aclrtSynchronize|^(Stream|Device|Event)Synchronize') THEN 'synchronize'
-    WHEN level IN ('acl', 'model', 'node') THEN 'operator'
+    WHEN level IN ('acl', 'model') THEN 'operator'
 END;
 
 -- Where activities coincide, the time goes to the first of these.

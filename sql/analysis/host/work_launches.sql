@@ -52,6 +52,7 @@ cann_calls AS (
         arg_min(c.call_uid, CASE WHEN c.level = 'node' THEN 0 ELSE 4611686018427387904 END + c.call_uid) AS call_uid
     FROM host_calls AS c
     SEMI JOIN work AS w ON c.connection_id = w.connection_id
+    WHERE c.level <> 'mstx'
     GROUP BY c.connection_id
 ),
 

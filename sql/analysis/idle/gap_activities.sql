@@ -20,7 +20,8 @@ threads AS (
     FROM (SELECT DISTINCT device_id, thread_id, issue_thread_id FROM work_launches)
 ),
 
-names AS (
+-- Materialised, or the filter below is pushed inside and the names are matched once per call.
+names AS MATERIALIZED (
     SELECT
         level,
         name,

@@ -38,6 +38,7 @@ SELECT
     CASE WHEN framework_level(c.type) = 'queue' THEN q.queue_id END AS queue_id,
     shapes.value AS input_shapes,
     types.value AS input_types,
+    c.sequence_number,
     s.call_stack
 FROM src_db_framework_calls AS c
 LEFT JOIN src_db_strings AS n ON c.name = n.id
