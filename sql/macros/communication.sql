@@ -52,11 +52,12 @@ END;
 -- A quotient as the vendor takes it: 0 if the divisor is.
 CREATE MACRO quotient_or_zero(dividend, divisor) AS CASE WHEN divisor = 0 THEN 0 ELSE dividend / divisor END;
 
--- The end of a record to the nearest ns, and what that rounded away.
-CREATE MACRO nearest_end(start_ns, start_frac, duration) AS start_ns + whole_ns(coalesce(start_frac, 0) + duration);
+-- The end of a record to the nearest ns, and what that rounded away. Halves go up, so records that end together still do.
+CREATE MACRO nearest_end(start_ns, start_frac, duration) AS
+start_ns + whole_ns(floor(coalesce(start_frac, 0) + duration + 0.5));
 
 CREATE MACRO end_fraction(start_frac, duration) AS
-coalesce(start_frac, 0) + duration - whole_ns(coalesce(start_frac, 0) + duration);
+coalesce(start_frac, 0) + duration - floor(coalesce(start_frac, 0) + duration + 0.5);
 
 -- The rows of `launched` at which the vendor's counter of calls rises: the first that started during collection, of each
 -- launch that is later than all counted before. It has device_id, counter, position, launch and is_collected.

@@ -19,3 +19,9 @@ CREATE MACRO is_familiar_type(task_type) AS regexp_full_match(
     || 'CMO|DATADUMP|NPU|HCCL|CAPTURE|MAINTENANCE|WRITE|TASK|CCU|UB)(_[A-Z0-9_]+)?|[A-Z0-9_]+_SQE|'
     || 'AIC|AIV|SDMA|DSA|DVPP|FUSION|INVALID|COMMUNICATION|Notify (Wait|Record)|Write Value|[A-Za-z ]*Context'
 );
+
+-- Copies and events widen a device's span. Kernel launches count only through their operator records.
+CREATE MACRO widens_span(host_type) AS coalesce(host_type, '') NOT IN (
+    'KERNEL_AICORE', 'KERNEL_AIVEC', 'KERNEL_MIX_AIC', 'KERNEL_MIX_AIV', 'FFTS_PLUS',
+    'PROFILING_ENABLE', 'PROFILING_DISABLE'
+);

@@ -5,8 +5,7 @@ WITH lanes AS (
     SELECT DISTINCT
         device_id,
         base_tid AS tid,
-        CASE WHEN group_name = 'N/A' THEN '' ELSE 'Group ' || group_name || ' ' END
-        || CASE WHEN is_aicpu THEN 'Aicpu Communication' ELSE 'Communication' END AS name,
+        section_title(group_name, is_aicpu) AS name,
         group_name,
         NULL::BIGINT AS plane_id,
         is_aicpu

@@ -7,18 +7,12 @@ WITH work AS (
     UNION ALL
     SELECT * FROM communication_stretches
     UNION ALL
-    -- Copies and events widen the span. Kernel launches count only through their operator records.
     SELECT
         device_id,
         start_ns,
         end_ns
     FROM tasks
-    WHERE
-        NOT is_warmup
-        AND coalesce(host_task_type, '') NOT IN (
-            'KERNEL_AICORE', 'KERNEL_AIVEC', 'KERNEL_MIX_AIC', 'KERNEL_MIX_AIV', 'FFTS_PLUS',
-            'PROFILING_ENABLE', 'PROFILING_DISABLE'
-        )
+    WHERE NOT is_warmup AND widens_span(host_task_type)
 )
 
 SELECT

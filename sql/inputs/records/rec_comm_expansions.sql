@@ -7,5 +7,6 @@ SELECT
     NULL::VARCHAR AS name,
     NULL::VARCHAR AS group_hash,
     NULL::BIGINT AS start_ns,
+    NULL::DOUBLE AS start_frac,
     NULL::DOUBLE AS duration
 WHERE FALSE

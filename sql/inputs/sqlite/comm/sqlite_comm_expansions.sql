@@ -9,6 +9,7 @@ SELECT
     op_name AS name,
     group_hash,
     start_ns,
+    start_frac,
     duration
 FROM sqlite_comm_calls
 WHERE origin = 'expanded'
