@@ -21,7 +21,16 @@ def write_lines(cursor: Connection, table: str, path: Path, header: str | None =
 
 def write_json_array(cursor: Connection, table: str, path: Path) -> None:
     """The table's one column holds the elements, as JSON text."""
-    brackets = "PREFIX e'[\\n', SUFFIX e'\\n]\\n', NEW_LINE e',\\n'"
+    _write_json(cursor, table, path, "[", "]")
+
+
+def write_json_object(cursor: Connection, table: str, path: Path) -> None:
+    """The table's one column holds the members, as `"key":value`."""
+    _write_json(cursor, table, path, "{", "}")
+
+
+def _write_json(cursor: Connection, table: str, path: Path, opening: str, closing: str) -> None:
+    brackets = f"PREFIX e'{opening}\\n', SUFFIX e'\\n{closing}\\n', NEW_LINE e',\\n'"
     _copy(cursor, f"FROM {identifier(table)}", path, f"HEADER false, {_VERBATIM}, {brackets}")
 
 

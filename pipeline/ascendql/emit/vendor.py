@@ -5,19 +5,21 @@ from functools import partial
 from pathlib import Path
 
 from ascendql.emit.target import Target
-from ascendql.emit.text_files import write_csv, write_json_array, write_lines
+from ascendql.emit.text_files import write_csv, write_json_array, write_json_object, write_lines
 from ascendql.engine.run import Sink
 from ascendql.engine.session import Connection, scalar
 
 Writer = Callable[[Connection, str, Path], None]
 
 # `csv/<capture>/<kind>.csv` is the stage `csv_<kind>`, whose column names are the header.
-CSV_KINDS: tuple[str, ...] = ()
+CSV_KINDS: tuple[str, ...] = ("communication_statistic",)
 # Where the columns vary, `csv_<kind>` has whole lines and `csv_<kind>_header` the first.
 VARYING_CSV_KINDS: tuple[str, ...] = ()
 # `msprof-json/<capture>/<stage>.json`. With `write_lines`, a stage gives the text of the file itself.
 JSON_FILES: Mapping[str, tuple[str, Writer]] = {
     "timeline.json": ("timeline", write_json_array),
+    "communication.json": ("communication_json", write_json_object),
+    "communication_matrix.json": ("communication_matrix_json", write_json_object),
 }
 
 

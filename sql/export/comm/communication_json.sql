@@ -6,7 +6,7 @@ WITH pieces AS (
         p.*,
         c.entry_id AS owner
     FROM comm_planes AS p
-    INNER JOIN reported_calls AS c ON p.call_id = c.call_id
+    INNER JOIN export_entries AS c ON p.call_id = c.call_id
     WHERE c.is_last_read AND NOT p.is_warmup
 ),
 
@@ -14,7 +14,7 @@ entries AS (
     SELECT
         entry_id,
         min(entry) AS entry
-    FROM reported_calls
+    FROM export_entries
     GROUP BY entry_id
 ),
 
@@ -50,7 +50,7 @@ bandwidths AS (
     SELECT
         entry_id,
         map(list(transport), list(info)) AS infos
-    FROM reported_bandwidths
+    FROM export_bandwidths
     GROUP BY entry_id
 )
 

@@ -9,7 +9,7 @@ WITH links AS (
         sum(t.size_bytes) AS size_bytes,
         sum(t.duration) AS duration
     FROM comm_transfers AS t
-    INNER JOIN reported_calls AS c USING (call_id)
+    INNER JOIN export_entries AS c USING (call_id)
     WHERE NOT t.is_warmup AND t.src_rank IS NOT NULL
     GROUP BY c.entry_id, t.src_rank, t.dst_rank
 ),
@@ -44,12 +44,12 @@ entries AS (
     SELECT
         entry_id,
         entry
-    FROM reported_calls
+    FROM export_entries
     UNION
     SELECT
         total_entry_id() AS entry_id,
         'Total HCCL Operators' AS entry
-    FROM reported_calls
+    FROM export_entries
 )
 
 SELECT json_member(e.entry, json_members(m.members)) AS member

@@ -9,7 +9,7 @@ WITH sizes AS (
         count(*) AS transfers,
         sum(t.duration) AS duration
     FROM comm_transfers AS t
-    INNER JOIN reported_calls AS c USING (call_id)
+    INNER JOIN export_entries AS c USING (call_id)
     WHERE c.is_last_read AND NOT t.is_warmup AND t.size_bytes IS NOT NULL AND t.transport <> 'LOCAL'
     GROUP BY c.entry_id, t.transport, t.size_bytes
 ),
