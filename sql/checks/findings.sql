@@ -48,7 +48,7 @@ asked AS (
         f.finding,
         f.device_id,
         p.pool,
-        w.is_shared,
+        coalesce(w.is_shared, f.cost_ns > p.size_ns) AS is_shared,
         coalesce(f.takes_rest AND p.pool IS NOT NULL, FALSE) AS is_rest,
         CASE WHEN is_rest THEN p.size_ns WHEN coalesce(w.cost_ns, f.cost_ns) >= 0 THEN coalesce(w.cost_ns, f.cost_ns) END
             AS asked_ns,
@@ -74,11 +74,11 @@ pooled AS (
 granted AS (
     SELECT
         p.finding,
-        p.is_rest,
         least(p.pooled_ns, greatest(0, coalesce(s.e2e_ns, 0) + p.pooled_ns - sum(p.pooled_ns) OVER (
             PARTITION BY p.device_id ORDER BY p.pool IS NULL ASC, p.pooled_ns DESC, p.finding ASC
         )))::BIGINT AS granted_ns,
-        p.is_shared OR granted_ns < p.asked_ns AS is_reduced
+        p.is_shared OR granted_ns < p.asked_ns AS is_reduced,
+        p.is_rest AND granted_ns < p.asked_ns AS is_remainder
     FROM pooled AS p
     LEFT JOIN check_scope AS s ON p.device_id = s.device_id
 )
@@ -103,5 +103,6 @@ FROM fired AS f
 CROSS JOIN thresholds AS t
 LEFT JOIN granted AS g ON f.finding = g.finding
 LEFT JOIN check_scope AS s ON f.device_id IS NOT DISTINCT FROM s.device_id
-WHERE (g.is_rest AND g.granted_ns < t.min_rest_share * s.e2e_ns) IS NOT TRUE
+-- Where specific findings explain nearly all of a pool, the general one adds nothing.
+WHERE (g.is_remainder AND g.granted_ns < t.min_rest_share * s.e2e_ns) IS NOT TRUE
 ORDER BY g.granted_ns DESC NULLS LAST, f.finding ASC

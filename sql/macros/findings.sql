@@ -47,3 +47,15 @@ CREATE MACRO call_evidence(this_capture, names) AS concat(
     'SELECT name, thread_id, start_ns, duration_ns FROM api_calls WHERE ', this_capture, ' AND name IN ', sql_values(names),
     ' ORDER BY duration_ns DESC LIMIT 20'
 );
+
+-- Evidence for a check on communication: the calls with the largest `figure`.
+CREATE MACRO comm_evidence(this_device, figure) AS concat(
+    'SELECT name, step_id, size_bytes, duration_ns, peer_wait_ns, transit_ns FROM comm_ops WHERE ', this_device,
+    ' AND NOT is_warmup ORDER BY ', figure, ' DESC LIMIT 20'
+);
+
+-- Evidence for a check on transfers: what the named calls moved, and how fast.
+CREATE MACRO traffic_evidence(this_device, names) AS concat(
+    'SELECT name, retry, transport, t.size_bytes, t.size_bytes / t.duration_ns AS gb_per_s FROM comm_ops',
+    ' LEFT JOIN comm_traffic AS t USING (capture_id, device_id, op_uid) WHERE ', this_device, ' AND name IN ', sql_values(names)
+);

@@ -16,6 +16,11 @@ launched AS (
     WHERE launch_ns IS NOT NULL
 ),
 
+measured AS (
+    SELECT DISTINCT device_id FROM exposed_calls
+    WHERE waiting_ns IS NOT NULL
+),
+
 recorded AS (
     SELECT
         bool_or(level = 'acl') AS has_cann,
@@ -29,7 +34,7 @@ SELECT
     t.e2e_ns,
     t.computing_ns,
     t.uncovered_ns,
-    t.free_ns,
+    t.communication_ns,
     t.kernel_count,
     'capture_id = ''' || coalesce(c.capture_id, '') || '''' AS this_capture,
     this_capture || ' AND device_id = ' || d.device_id AS this_device,
@@ -62,7 +67,12 @@ SELECT
         p.lang,
         'launches: the trace or database of a profile with ProfilerActivity.CPU, or msprof --ascendcl=on',
         '下发记录：开启 ProfilerActivity.CPU 后的 trace 或数据库，或 msprof --ascendcl=on'
-    ) END) AS needs_launches
+    ) END) AS needs_launches,
+    CASE WHEN t.uncovered_ns IS NULL THEN needs_kernels WHEN t.communication_ns > 0 AND m.device_id IS NULL THEN say(
+        p.lang,
+        'waits and transfers within communication calls: profiler_level=Level1 or msprof --task-time=l1',
+        '通信算子内部的等待和传输：profiler_level=Level1 或 msprof --task-time=l1'
+    ) END AS needs_transfers
 FROM src_capture AS c
 CROSS JOIN params AS p
 CROSS JOIN recorded AS r
@@ -70,3 +80,4 @@ LEFT JOIN devices AS d ON TRUE
 LEFT JOIN overall AS t ON d.device_id = t.device_id
 LEFT JOIN described AS k ON d.device_id = k.device_id
 LEFT JOIN launched AS l ON d.device_id = l.device_id
+LEFT JOIN measured AS m ON d.device_id = m.device_id

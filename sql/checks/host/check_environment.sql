@@ -16,6 +16,10 @@ symptoms AS (
         SELECT device_id, check_id, needs, is_clean FROM check_allocator
         UNION ALL
         SELECT device_id, check_id, needs, is_clean FROM check_varying_shapes
+        UNION ALL
+        SELECT device_id, check_id, needs, is_clean FROM check_data_transfer
+        UNION ALL
+        SELECT device_id, check_id, needs, is_clean FROM check_retransmission
     ) AS c
     WHERE needs IS NULL AND NOT is_clean
     GROUP BY device_id
@@ -65,7 +69,7 @@ advised AS (
             END
             ELSE CASE
                 WHEN v.name IN ('HCCL_ALGO', 'HCCL_RDMA_TC', 'HCCL_RDMA_SL') AND v.value <> ''
-                    AND list_has_any(y.fired, ['comm_transfer', 'retransmission']) THEN format(say(
+                    AND list_has_any(y.fired, ['data_transfer', 'retransmission']) THEN format(say(
                         s.lang,
                         'Try without {0}, which overrides the choice of HCCL.',
                         '尝试取消 {0}，它覆盖了 HCCL 的默认选择。'
