@@ -118,7 +118,7 @@ def analyze(
             seconds=seconds,
         )
         write_manifest(place.new, manifest)
-        write_whole_files(place.new, options, other)
+        write_whole_files(place, manifest, graph, resources, other)
         place.publish()
     return Result(Path(out), entries)
 

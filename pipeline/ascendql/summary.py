@@ -1,6 +1,5 @@
 """The overall summary: the table `overall` as rows and sentences, against a benchmark if there is one."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any
 
 from ascendql.engine.session import records
 from ascendql.result.connection import open_views
+from ascendql.result.pairs import list_devices, pair_devices
 from ascendql.units import UNKNOWN, as_percent, as_time, share_of
 from ascendql.wording import say
 
@@ -56,14 +56,13 @@ def read_devices(out: Path, benchmark: Path | None = None) -> list[Device]:
     ours = _read_figures(out)
     if benchmark is None:
         return [Device(figures) for figures in ours]
-    theirs = _read_figures(benchmark)
-    if len(ours) == len(theirs) == 1:
-        return [Device(ours[0], theirs[0])]
-    places = defaultdict(list)
-    for figures in theirs:
-        places[_place(figures)].append(figures)
-    found = ((figures, places[_place(figures)]) for figures in ours)
-    return [Device(mine, other[0]) if len(other) == 1 else Device(mine, is_unpaired=True) for mine, other in found]
+    theirs = {(figures["capture_id"], figures["device_id"]): figures for figures in _read_figures(benchmark)}
+    partners = {
+        (new.capture_id, new.device_id): theirs[base.capture_id, base.device_id]
+        for base, new in pair_devices(list_devices(benchmark), list_devices(out))
+    }
+    found = ((figures, partners.get((figures["capture_id"], figures["device_id"]))) for figures in ours)
+    return [Device(figures, partner, is_unpaired=partner is None) for figures, partner in found]
 
 
 def summarize(device: Device, lang: str) -> Summary:
@@ -83,7 +82,8 @@ def summarize(device: Device, lang: str) -> Summary:
 
 def mean_figures(devices: Sequence[Figures]) -> dict[str, float | None]:
     """The mean of each time. It is unknown if any device's is, since the parts would no longer add up."""
-    columns = {f"{row}_ns": [figures[f"{row}_ns"] for figures in devices] for row in (*ROWS, *ROWLESS, "worst_wait")}
+    rows = (*ROWS, *ROWLESS, "worst_wait", "communication")
+    columns = {f"{row}_ns": [figures[f"{row}_ns"] for figures in devices] for row in rows}
     return {name: sum(times) / len(times) if times and None not in times else None for name, times in columns.items()}
 
 
@@ -134,7 +134,7 @@ def _read_figures(out: Path) -> list[dict[str, Any]]:
     with open_views(out, ("captures", "overall")) as connection:
         found = records(
             connection,
-            "SELECT capture_id, c.path, c.is_minimal, o.* EXCLUDE (capture_id) "
+            "SELECT capture_id, c.is_minimal, o.* EXCLUDE (capture_id) "
             "FROM captures AS c LEFT JOIN overall AS o USING (capture_id) ORDER BY o.rank, capture_id, device_id",
         )
     for figures in found:
@@ -142,10 +142,6 @@ def _read_figures(out: Path) -> list[dict[str, Any]]:
         # Copies are summed whole, also where they run beside other work.
         figures["idle_ns"] = None if sdma is None else max(free - sdma, 0)
     return found
-
-
-def _place(figures: Figures) -> tuple[str, int | None]:
-    return ("device", figures["device_id"]) if figures["rank"] is None else ("rank", figures["rank"])
 
 
 def _row(device: Device, row: str, lang: str) -> list[str]:

@@ -11,8 +11,20 @@ def as_bytes(size: float | None) -> str:
     return _scaled(size, 1000, ("B", "kB", "MB", "GB", "TB"))
 
 
+def as_memory(size: float | None) -> str:
+    return _scaled(size, 1024, ("B", "KiB", "MiB", "GiB", "TiB"))
+
+
+def as_speed(bytes_per_ns: float | None) -> str:
+    return UNKNOWN if bytes_per_ns is None else f"{bytes_per_ns:.1f} GB/s"
+
+
 def as_percent(share: float | None) -> str:
     return UNKNOWN if share is None else f"{share:.1%}"
+
+
+def as_number(number: float | None) -> str:
+    return UNKNOWN if number is None else f"{number:,.0f}"
 
 
 def share_of(part: float | None, whole: float | None) -> float | None:

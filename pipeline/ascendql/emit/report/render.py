@@ -1,0 +1,85 @@
+"""Gathers the sections and fills the templates."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from ascendql import units
+from ascendql.emit.report import charts
+from ascendql.emit.report.page import Page
+from ascendql.emit.report.sections import SECTIONS
+from ascendql.emit.report.tables import NO_ROWS, read_stages, result_loaders, sample_captures
+from ascendql.engine.graph import Graph
+from ascendql.options import Resources
+from ascendql.result.connection import connect
+from ascendql.result.diagnosis import read_diagnosis
+from ascendql.result.manifest import Manifest
+from ascendql.result.rows import given_rows
+from ascendql.summary import PARENTS, Device
+from ascendql.wording import term
+
+MAX_NAME = 120
+MAX_TEXT = 3000
+
+
+def render_report(
+    out: Path,
+    manifest: Manifest,
+    graph: Graph,
+    devices: Sequence[Device],
+    benchmark: Path | None,
+    scratch: Path,
+    resources: Resources,
+) -> str:
+    sample = sample_captures(device.figures["capture_id"] for device in devices)
+    stages = [stage for section in SECTIONS for stage in section.stages]
+    has_types = all(device.figures["is_approximate"] is not True for device in devices)
+    loaders = result_loaders(out, manifest, graph, sample) | {"launches": NO_ROWS}
+    loaders |= given_rows("top_choices", [{"group_by": "type" if has_types else "name"}])
+    rows = read_stages(graph, loaders, stages, scratch, resources)
+    with connect(out) as connection:
+        diagnosis = read_diagnosis(connection)
+    page = Page(out, manifest, manifest.options["lang"], devices, benchmark, diagnosis, sample, rows)
+    contents = {section.name: content for section in SECTIONS if (content := section.build(page)) is not None}
+    return _environment(page).get_template("page.html").render(contents=contents)
+
+
+def _environment(page: Page) -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=partial(_clip, limit=MAX_TEXT),
+    )
+    environment.globals |= {
+        "page": page,
+        "say": page.say,
+        "term": partial(term, page.lang),
+        "share_of": units.share_of,
+        "PARENTS": PARENTS,
+        "WIDTH": charts.WIDTH,
+        "HEIGHT": charts.HEIGHT,
+        "MAX_TEXT": MAX_TEXT,
+    }
+    environment.filters |= {
+        "time": units.as_time,
+        "bytes": units.as_bytes,
+        "memory": units.as_memory,
+        "speed": units.as_speed,
+        "percent": units.as_percent,
+        "number": units.as_number,
+        "name": lambda name: units.UNKNOWN if name is None else _clip(name, MAX_NAME),
+    }
+    return environment
+
+
+def _clip(value: object, limit: int) -> object:
+    """A long text loses its middle: kernels and paths differ at both ends."""
+    if isinstance(value, Markup) or not isinstance(value, str) or len(value) <= limit:
+        return value
+    return f"{value[: limit // 2]}…{value[-limit // 2 :]}"

@@ -1,0 +1,19 @@
+"""The sections of the report, in order."""
+
+from ascendql.emit.report.sections import (
+    benchmark,
+    communication,
+    coverage,
+    devices,
+    findings,
+    idle,
+    memory,
+    operators,
+    overview,
+    steps,
+)
+
+SECTIONS = tuple(
+    module.SECTION
+    for module in (overview, findings, benchmark, devices, steps, operators, idle, communication, memory, coverage)
+)
