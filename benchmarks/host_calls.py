@@ -37,7 +37,7 @@ _RECORDS = {
     "rec_links": "SELECT range AS task_uid, 10 * range + 5 AS call_uid FROM range({kernels})",
     "src_capture": "SELECT 0 AS begin_ns",
 }
-_RESOLVED = "SELECT count(*) FROM launches WHERE (operator, outer_operator, module) = ('aten::addmm', 'aten::linear', 'Linear_0')"
+_RESOLVED = "SELECT count(*) FROM launches WHERE operator = 'aten::addmm' AND module = 'Linear_0'"
 
 
 def measure() -> None:

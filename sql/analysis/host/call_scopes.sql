@@ -9,7 +9,11 @@ WITH asked AS (
         start_ns,
         has_stack
     FROM framework_calls
-    WHERE call_uid IN (SELECT call_uid FROM rec_links UNION ALL SELECT forward_uid FROM backward_nodes)
+    WHERE call_uid IN (
+        SELECT l.call_uid FROM rec_links AS l
+        UNION ALL
+        SELECT b.forward_uid FROM backward_nodes AS b
+    )
 ),
 
 scopes AS (

@@ -33,7 +33,7 @@ names AS (
             WHEN is_adapter_name(name) THEN 'part'
             WHEN NOT regexp_full_match(name, '[\w:<>]+') THEN 'range'
         END AS role
-    FROM (SELECT DISTINCT name FROM calls)
+    FROM (SELECT DISTINCT name FROM calls) AS seen
 ),
 
 told AS (
@@ -44,6 +44,7 @@ told AS (
             WHEN n.role IS NOT NULL THEN n.role
             -- Autograd numbers a custom Function, and no range.
             WHEN c.sequence_number IS NOT NULL THEN 'function'
+            WHEN c.call_uid IN (SELECT l.call_uid FROM rec_links AS l) THEN 'part'
         END AS role
     FROM calls AS c
     LEFT JOIN names AS n USING (name)

@@ -17,7 +17,7 @@ threads AS (
     SELECT DISTINCT
         device_id,
         unnest([thread_id, issue_thread_id]) AS thread_id
-    FROM (SELECT DISTINCT device_id, thread_id, issue_thread_id FROM work_launches)
+    FROM (SELECT DISTINCT device_id, thread_id, issue_thread_id FROM work_launches) AS seen
 ),
 
 -- Materialised, or the filter below is pushed inside and the names are matched once per call.
@@ -26,7 +26,7 @@ names AS MATERIALIZED (
         level,
         name,
         list_position(activities(), call_activity(level, name)) AS priority
-    FROM (SELECT DISTINCT level, name FROM host_calls)
+    FROM (SELECT DISTINCT level, name FROM host_calls) AS seen
 ),
 
 doings AS (

@@ -21,7 +21,7 @@ WITH gaps AS (
 outrun AS (
     SELECT work_uid
     FROM gaps
-    WHERE end_ns IN (SELECT end_ns FROM gaps GROUP BY end_ns HAVING count(*) > 1)
+    WHERE end_ns IN (SELECT g.end_ns FROM gaps AS g GROUP BY g.end_ns HAVING count(*) > 1)
     QUALIFY row_number() OVER (PARTITION BY device_id, start_ns ORDER BY launch_ns NULLS LAST, work_uid) > 1
 )
 
