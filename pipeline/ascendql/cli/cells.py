@@ -1,6 +1,6 @@
-"""Figures as people read them in a table. What is unknown is N/A."""
+"""Figures in one unit for a whole column, so that its rows can be compared at a glance."""
 
-UNKNOWN = "N/A"
+from ascendql.units import UNKNOWN
 
 
 def scaled(value: float | None, unit: float = 1, spec: str = ",.1f") -> str:
@@ -13,7 +13,3 @@ def micros(ns: float | None) -> str:
 
 def mebibytes(size_bytes: int | None) -> str:
     return scaled(size_bytes, 2**20)
-
-
-def percent(share: float | None) -> str:
-    return scaled(share, spec=".1%")

@@ -3,12 +3,13 @@
 from dataclasses import asdict
 
 from ascendql.cli.arguments import Format
-from ascendql.cli.cells import UNKNOWN, micros, scaled
+from ascendql.cli.cells import micros, scaled
 from ascendql.cli.printing import print_json, print_rows, print_text
 from ascendql.result.compare import SECTIONS, Comparison, Pair
 from ascendql.result.gate import judge_pair, worst_first
 from ascendql.result.rows import Row
 from ascendql.result.top import KEYS
+from ascendql.units import UNKNOWN
 
 _FIGURE_NAMES = {
     "e2e": "end to end",

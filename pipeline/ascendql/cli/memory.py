@@ -6,8 +6,9 @@ from typing import Annotated, Any
 import typer
 
 from ascendql.cli.arguments import Format, FormatOption, Out
-from ascendql.cli.cells import mebibytes, percent, scaled
+from ascendql.cli.cells import mebibytes, scaled
 from ascendql.cli.printing import print_json, print_rows, print_text, print_warning
+from ascendql.units import as_percent
 
 _DEVICE = ("capture_id", "rank", "device_id")
 _HOLDER = ("component", "time_ns", "operator", "count", "size_bytes", "share")
@@ -73,7 +74,7 @@ def _print_holders(holders: list[dict[str, Any]]) -> None:
             row["operator"] or "(allocated before the capture)",
             scaled(row["count"], spec=",.0f"),
             mebibytes(row["size_bytes"]),
-            percent(row["share"]),
+            as_percent(row["share"]),
         ]
         for row in holders
     )

@@ -7,8 +7,9 @@ from typing import Annotated, Any
 import typer
 
 from ascendql.cli.arguments import Format, FormatOption, Out
-from ascendql.cli.cells import UNKNOWN, micros, percent, scaled
+from ascendql.cli.cells import micros, scaled
 from ascendql.cli.printing import print_rows, print_warning
+from ascendql.units import UNKNOWN, as_percent
 
 TABLE_ROWS = 20
 
@@ -54,7 +55,7 @@ def top(
     headers = [*keys, "count", "total us", "share", "median us", "p95 us", "limiting pipe", "TFLOPS"]
     print_rows(headers, ([*(row[key] or UNKNOWN for key in keys), *_cells(row)] for row in shown), form)
     if rest := found.rows[len(shown) :]:
-        share = percent(sum(row["share"] or 0 for row in rest))
+        share = as_percent(sum(row["share"] or 0 for row in rest))
         print(f"The other {len(rest):,} hold {share} of the time; --limit shows more.", file=sys.stderr)
     if devices > 1 and rank is None and device is None and capture is None:
         print(f"These are {devices} devices together; --rank or --device picks one.", file=sys.stderr)
@@ -64,7 +65,7 @@ def _cells(row: dict[str, Any]) -> list[str]:
     return [
         f"{row['count']:,}",
         micros(row["total_ns"]),
-        percent(row["share"]),
+        as_percent(row["share"]),
         micros(row["median_ns"]),
         micros(row["p95_ns"]),
         f"{row['bound_pipe']} {scaled(row['bound_ratio'], spec='.0%')}" if row["bound_pipe"] else UNKNOWN,

@@ -1,0 +1,145 @@
+import csv
+import json
+import shutil
+
+import pytest
+
+import ascendql
+from ascendql.result.compare import compare
+from ascendql.result.gate import judge, parse_percent
+from support.results import read_csv
+
+
+def gate(base, new, metric="computing", **options):
+    return judge(compare(base, new, **options), metric, 5).status
+
+
+def changes(run_stage, base, new, columns, section="type"):
+    """Each side is a list of steps, and each step gives the duration of its kernels by type."""
+    steps, kernels = [], []
+    for side, its_steps in (("base", base), ("new", new)):
+        for step_id, durations in enumerate(its_steps):
+            where = {"capture_id": side, "step_id": step_id}
+            steps.append(where | {"computing_ns": sum(durations.values())})
+            kernels += [where | {"op_type": op_type, "duration_ns": ns} for op_type, ns in durations.items()]
+    devices = [{"pair": 0, "side": side, "capture_id": side} for side in ("base", "new")]
+    tables = {"compared_devices": devices, "step_overall": steps, "steps": [], "kernels": kernels}
+    return run_stage("compared_changes", columns=columns, where=f"section = '{section}'", **tables)
+
+
+def test_sides_with_more_steps_or_an_empty_one_are_compared_per_step(run_stage):
+    found = changes(run_stage, [{"Add": 100}], [{"Add": 100}] * 3 + [{}], "base_ns, new_ns, new_total_ns, status")
+    assert found == [(100, 100, 300, "same")]
+
+
+def test_the_spread_over_steps_tells_noise_from_change(run_stage):
+    base = [{"Jumpy": ns, "Steady": 100, "Old": 8} for ns in (100, 200, 300)]
+    new = [{"Jumpy": ns, "Steady": 110} for ns in (150, 250, 350)]
+    new[0]["Rare"] = 30
+    assert changes(run_stage, base, new, "op_type, status, change_ns, base_spread_ns, new_spread_ns") == [
+        ("Jumpy", "noise", 50, 100, 100),
+        ("Old", "gone", -8, 0, None),
+        ("Rare", "new", 10, None, 17),
+        ("Steady", "slower", 10, 0, 0),
+    ]
+
+
+def test_a_figure_that_was_not_measured_is_unknown_and_not_zero(run_stage):
+    found = changes(run_stage, [{"Add": 100}], [{"Add": 135}], "name, status, change_percent", "figure")
+    assert ("computing", "slower", 35) in found
+    assert ("free", "unknown", None) in found
+
+
+def test_the_gate_passes_noise_and_speed_ups_and_fails_slow_kernels(made, analysed):
+    base, slow = analysed(made()), analysed(made(kernel_scale=1.35))
+    assert gate(base, analysed(made(seed=2))) == "passed"
+    assert gate(base, slow) == "failed"
+    assert gate(base, slow, "step") == "failed"
+    assert gate(slow, base) == "passed"
+
+
+def test_one_slow_rank_fails_the_gate_and_a_missing_one_leaves_it_open(made, analysed, tmp_path):
+    base = ascendql.analyze([made(), made(rank=1)], tmp_path / "base", emit="parquet").out
+    new = ascendql.analyze([made(), made(rank=1, slow_rank=1)], tmp_path / "new", emit="parquet").out
+    verdict = judge(compare(base, new), "computing", 5)
+    assert verdict.status == "failed"
+    assert "rank 1" in verdict.reason
+    assert gate(base, new, rank=0) == "passed"
+    assert gate(base, analysed(made())) == "inconclusive"
+    assert gate(analysed(made()), base) == "inconclusive"
+    assert gate(base, analysed(made()), rank=0) == "passed"
+    assert gate(base, new, rank=7) == "inconclusive"
+
+
+def test_level_0_is_matched_by_name_with_a_warning(made, analysed):
+    comparison = compare(analysed(made()), analysed(made("level0")))
+    [pair] = comparison.pairs
+    assert not pair.changes["type"]
+    assert {row["status"] for row in pair.changes["name"]} == {"same"}
+    assert "level 1 against 0" in comparison.warnings[0]
+
+
+def test_real_rows_agree_with_the_vendors_and_lead_with_the_largest_change(shared, analysed):
+    base, new = (analysed(shared / f"captures/real/pytorch-text-level2/rank{rank}_ascend_pt") for rank in (1, 0))
+    comparison = compare(base, new)
+    found = comparison.pairs[0].changes["type"]
+    expected = read_csv(shared / "expected/real/pytorch-text-level2/rank0/compare_kernels.csv")
+    ours = {(row["op_type"], row["core_type"]): row for row in found}
+    assert len(ours) == len(expected)
+    for theirs in expected:
+        row = ours[theirs["kernel_type"], theirs["core_type"]]
+        assert 1 + row["change_percent"] / 100 == pytest.approx(float(theirs["total_ratio"]), abs=2e-4)
+        for side, prefix in (("base", "base_rank1"), ("new", "comparison_rank0")):
+            assert row[f"{side}_count"] == int(theirs[f"{prefix}_calls"])
+            for figure in ("total", "min", "max"):
+                expected_ns = float(theirs[f"{prefix}_{figure}_us"]) * 1000
+                assert row[f"{side}_{figure}_ns"] == pytest.approx(expected_ns, abs=row[f"{side}_count"])
+    assert (found[0]["op_type"], round(found[0]["change_ns"], -2)) == ("TransData", -25_300)
+    assert comparison.warnings == []
+
+
+def test_one_real_job_at_two_levels_passes_the_default_gate(shared, analysed):
+    base, new = (analysed(shared / f"captures/real/pytorch-text-level{level}/rank0_ascend_pt") for level in (0, 2))
+    comparison = compare(base, new)
+    assert judge(comparison, "computing", 5).status == "passed"
+    assert judge(comparison, "step", 5).status == "failed"
+    assert "level 0 against 2" in comparison.warnings[0]
+
+
+def test_the_command_takes_a_capture_and_prints_for_people_and_programs(made, analysed, cli):
+    base, slow = analysed(made()), made(kernel_scale=1.35)
+    table = cli("compare", base, slow, "--fail-over", "5%")
+    assert table.returncode == 1
+    assert table.stdout.splitlines()[-1].startswith("gate failed: computing time per step of rank 0 changed by +3")
+    passed = cli("compare", base, analysed(slow), "--fail-over", "50%", "--format", "json")
+    [pair] = json.loads(passed.stdout)
+    assert (passed.returncode, pair["gate"]["status"]) == (0, "passed")
+    sizes = [abs(row["change_ns"]) for row in pair["shapes"]]
+    assert sizes == sorted(sizes, reverse=True)
+    ungated = cli("compare", base, analysed(slow), "--format", "csv")
+    assert ungated.returncode == 0
+    assert {row["section"] for row in csv.DictReader(ungated.stdout.splitlines())} == {"figure", "type", "shape"}
+
+
+@pytest.mark.parametrize("damage", ["absent", "no tasks", "cut parquet"])
+def test_an_empty_or_unreadable_side_does_not_pass(made, analysed, capture, cli, tmp_path, damage):
+    side = tmp_path / "side"
+    if damage == "no tasks":
+        for database in capture.glob("device_*/sqlite/*.db"):
+            if database.name != "step_trace.db":
+                database.unlink()
+        ascendql.analyze(capture, side, emit="parquet")
+    elif damage == "cut parquet":
+        shutil.copytree(analysed(made()), side)
+        next(side.glob("parquet/overall/*.parquet")).write_bytes(b"PAR1")
+    gated = cli("compare", analysed(made()), side, "--fail-over", "5%")
+    assert gated.returncode == 1
+    assert "inconclusive" in gated.stdout
+    assert cli("compare", side, analysed(made())).returncode == 2
+
+
+def test_a_limit_is_a_percentage():
+    assert [parse_percent(text) for text in ("5%", "2.5 %", "0")] == [5, 2.5, 0]
+    for text in ("", "-5%", "nan", "five", "5%%"):
+        with pytest.raises(ascendql.AscendqlError, match="such as 5%"):
+            parse_percent(text)
