@@ -58,7 +58,9 @@ def test_a_group_is_limited_by_the_pipe_that_limits_most_of_its_time(run_stage):
 def test_figures_equal_those_of_the_standard_library(made, analysed):
     out = analysed(made())
     found = top_kernels(out, "shape").rows
-    durations = rows(out, "SELECT op_type, core_type, input_shapes, list(duration_ns) FROM kernels GROUP BY ALL")
+    durations = rows(
+        out, "SELECT op_type, core_type, input_shapes, list(duration_ns) FROM kernels WHERE NOT is_warmup GROUP BY ALL"
+    )
     expected = {tuple(row[:3]): row[3] for row in durations}
     assert len(found) == len(expected) > 20
     for row in found:
@@ -97,7 +99,9 @@ def test_totals_by_type_equal_the_vendors(shared, analysed, capture):
 def test_every_grouping_covers_all_kernel_time(made, analysed, by):
     out = analysed(made(form="unified"))
     found = top_kernels(out, by).rows
-    assert [(sum(row["total_ns"] for row in found),)] == rows(out, "SELECT sum(duration_ns) FROM kernels")
+    assert [(sum(row["total_ns"] for row in found),)] == rows(
+        out, "SELECT sum(duration_ns) FROM kernels WHERE NOT is_warmup"
+    )
     assert sum(row[by] is not None for row in found) > 1
 
 
