@@ -1,10 +1,8 @@
 """What changed between two results, per step, largest cause first."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from ascendql.engine.run import query_loader
 from ascendql.errors import AscendqlError
@@ -12,9 +10,9 @@ from ascendql.progress import Watcher
 from ascendql.result.catalog import select_table
 from ascendql.result.connection import open_views
 from ascendql.result.manifest import read_manifest
+from ascendql.result.pairs import Device, list_devices, pair_devices
 from ascendql.result.rows import Row, fetch_rows, given_rows
 from ascendql.result.sides import as_result
-from ascendql.summary import read_devices
 
 SIDES = ("base", "new")
 SECTIONS = ("figure", "type", "shape", "name")
@@ -26,16 +24,6 @@ _QUERIES = {
     "ORDER BY position, abs(change_ns) DESC, name, op_type, core_type, input_shapes",
     "compared_settings": "FROM compared_settings ORDER BY ALL",
 }
-
-
-@dataclass(frozen=True)
-class Device:
-    capture_id: str
-    device_id: int
-    rank: int | None
-
-    def __str__(self) -> str:
-        return f"device {self.device_id}" if self.rank is None else f"rank {self.rank}"
 
 
 @dataclass(frozen=True)
@@ -83,9 +71,10 @@ def compare_results(base: Path, new: Path, rank: int | None = None) -> Compariso
     outs = dict(zip(SIDES, (base, new), strict=True))
     for out in outs.values():
         open_views(out, _TABLES).close()
-    partners, gaps = _pair_devices(base, new, rank)
+    devices = {side: [d for d in list_devices(out) if rank in (None, d.rank)] for side, out in outs.items()}
+    partners = pair_devices(devices["base"], devices["new"])
     found = _fetch(outs, partners)
-    warnings = _setting_warnings(found["compared_settings"])
+    gaps, warnings = _unpaired(devices, partners, rank), _setting_warnings(found["compared_settings"])
     steps = {(row["pair"], row["side"]): row for row in found["compared_steps"]}
     changes = defaultdict(list)
     for row in found["compared_changes"]:
@@ -128,27 +117,18 @@ def _fetch(outs: dict[str, Path], partners: list[tuple[Device, Device]]) -> dict
     return fetch_rows(loaders | given_rows("compared_devices", devices), _QUERIES)
 
 
-def _pair_devices(base: Path, new: Path, rank: int | None) -> tuple[list[tuple[Device, Device]], list[str]]:
-    """The pairs that the summary makes, and what it leaves over."""
-
-    def chosen(*rows: Mapping[str, Any] | None) -> list[Device]:
-        devices = [Device(r["capture_id"], r["device_id"], r["rank"]) for r in rows if r and r["device_id"] is not None]
-        return [device for device in devices if rank in (None, device.rank)]
-
-    offered = read_devices(new, base)
-    sides = chosen(*(d.figures for d in read_devices(base))), chosen(*(d.figures for d in offered))
-    partners = [(both[0], both[1]) for d in offered if len(both := chosen(d.benchmark, d.figures)) == len(SIDES)]
-    if empty := [side for side, devices in zip(SIDES, sides, strict=True) if not devices]:
-        return [], [f"the {side} side has no {'device' if rank is None else f'rank {rank}'}." for side in empty]
+def _unpaired(devices: dict[str, list[Device]], partners: list[tuple[Device, Device]], rank: int | None) -> list[str]:
+    if empty := [side for side in SIDES if not devices[side]]:
+        return [f"the {side} side has no {'device' if rank is None else f'rank {rank}'}." for side in empty]
     gaps = []
     for at, side in enumerate(SIDES):
         paired = {pair[at] for pair in partners}
-        if alone := dict.fromkeys(str(device) for device in sides[at] if device not in paired):
+        if alone := dict.fromkeys(str(device) for device in devices[side] if device not in paired):
             gaps.append(
-                f"{', '.join(alone)} of the {side} side cannot be paired: devices pair by rank, which the base must "
-                "have exactly once. --rank compares one rank alone."
+                f"{', '.join(alone)} of the {side} side cannot be paired: each side must have it exactly once. "
+                "--rank compares one rank alone."
             )
-    return partners, gaps
+    return gaps
 
 
 def _setting_warnings(differences: list[Row]) -> list[str]:
