@@ -19,7 +19,7 @@ CREATE MACRO as_names(names) AS array_to_string(names, ', ');
 
 -- SQL for these values, to stand after IN. Control characters would not survive a terminal, so such text is spelled in hex.
 CREATE MACRO sql_values(names) AS concat('(', array_to_string(list_transform(names, name -> CASE
-    WHEN regexp_matches(name, '\pC') THEN 'decode(unhex(''' || hex(name) || '''))'
+    WHEN regexp_matches(name, '[\x00-\x1f\x7f-\x9f\x{202a}-\x{202e}\x{2066}-\x{2069}]') THEN 'decode(unhex(''' || hex(name) || '''))'
     ELSE '''' || replace(name, '''', '''''') || ''''
 END), ', '), ')');
 

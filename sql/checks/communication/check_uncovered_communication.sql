@@ -1,4 +1,5 @@
--- One verdict per device: does it stand still in communication that the capture cannot split into waiting and moving?
+-- One row per device that stands still in communication which the capture cannot split into waiting and moving.
+-- It has no verdict for the others: peer_wait and data_transfer speak for them.
 -- version: 1
 -- grain: device_id
 -- into: checks
@@ -9,8 +10,6 @@ WITH thresholds AS (
 SELECT
     s.device_id,
     'uncovered_communication' AS check_id,
-    CASE WHEN s.uncovered_ns IS NULL THEN s.needs_kernels END AS needs,
-    (u.own_ns >= t.min_uncovered_share * s.e2e_ns) IS NOT TRUE AS is_clean,
     'unsplit' AS pool,
     TRUE AS takes_rest,
     u.own_ns AS cost_ns,
@@ -33,4 +32,5 @@ SELECT
     END AS evidence_sql
 FROM check_scope AS s
 CROSS JOIN thresholds AS t
-LEFT JOIN uncovered_shares AS u ON s.device_id = u.device_id AND u.pool = 'unsplit'
+INNER JOIN uncovered_shares AS u ON s.device_id = u.device_id AND u.pool = 'unsplit'
+WHERE u.own_ns >= t.min_uncovered_share * s.e2e_ns
