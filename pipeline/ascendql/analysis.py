@@ -9,23 +9,21 @@ from pathlib import Path
 from ascendql import __version__
 from ascendql.capture.find import find_captures
 from ascendql.capture.model import Capture, capture_id, files_fingerprint
-from ascendql.emit.parquet import parquet_sinks
-from ascendql.emit.target import Target
 from ascendql.emit.whole import whole_files, write_whole_files
 from ascendql.engine.cache import digest
 from ascendql.engine.graph import Graph
 from ascendql.engine.session import explain_shortage
 from ascendql.errors import AscendqlError, CaptureError
+from ascendql.fanout.across import analyze_across
 from ascendql.fanout.spread import spread
 from ascendql.fanout.unit import Unit
-from ascendql.library import ACROSS_CAPTURES, PER_CAPTURE, code_fingerprint, load_graph
+from ascendql.library import code_fingerprint, load_graph
 from ascendql.options import DEFAULT_OUTPUTS, DEFAULT_TRACE_MAX_SIZE, Options, Resources, parse_size
 from ascendql.progress import Quiet, Watcher
 from ascendql.result.benchmark import benchmark_fingerprint, existing_benchmark, open_benchmark
 from ascendql.result.catalog import describe_table, write_catalog
 from ascendql.result.manifest import CaptureEntry, Manifest, write_manifest
 from ascendql.result.publish import Staging, list_files, staging
-from ascendql.result.stages import run_on_result, table_loaders
 
 StrPath = str | os.PathLike[str]
 
@@ -104,7 +102,7 @@ def analyze(
             return Result(Path(out), list(done.values()))
         other = stack.enter_context(open_benchmark(baseline, watcher, step_marker))
         entries = _analyze_captures(units, done, resources, place, watcher)
-        seconds = _analyze_across(graph, options, resources, place)
+        seconds = analyze_across(graph, entries, options, resources, place)
         write_catalog(place.new, graph.public())
         per_capture = {file for entry in entries for file in entry.files}
         manifest = Manifest(
@@ -165,9 +163,3 @@ def _analyze_captures(
     if all(entry.status == "failed" for entry in entries):
         raise CaptureError("\n".join(error for entry in entries for error in entry.errors))
     return entries
-
-
-def _analyze_across(graph: Graph, options: Options, resources: Resources, place: Staging) -> dict[str, float]:
-    loaders = table_loaders(place.new, [stage.name for stage in graph.public(PER_CAPTURE)])
-    sinks = parquet_sinks(Target(place.new, "all", graph, options), ACROSS_CAPTURES)
-    return run_on_result(graph, loaders, sinks, place.scratch, resources)

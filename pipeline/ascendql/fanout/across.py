@@ -1,0 +1,60 @@
+"""After the units: the tables across captures, and what those add to the captures' own tables."""
+
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+
+from ascendql.emit.parquet import parquet_sinks, write_parquet
+from ascendql.emit.target import Target
+from ascendql.engine.graph import Graph
+from ascendql.engine.quoting import identifier, literal, select_rows
+from ascendql.engine.run import Loader, Sink, query_loader
+from ascendql.engine.session import Connection
+from ascendql.library import ACROSS_CAPTURES, PER_CAPTURE
+from ascendql.options import Options, Resources
+from ascendql.result.manifest import CaptureEntry
+from ascendql.result.publish import Staging, list_files
+from ascendql.result.stages import run_on_result, table_loaders
+
+_ALL = "all"
+
+
+def analyze_across(
+    graph: Graph, entries: list[CaptureEntry], options: Options, resources: Resources, place: Staging
+) -> dict[str, float]:
+    """Complete the new result; return the seconds that each stage took."""
+    tables = [stage.name for stage in graph.public(PER_CAPTURE)]
+    filled = {table for entry in entries for table, rows in entry.row_counts.items() if rows}
+    loaders = dict.fromkeys(tables, Loader(lambda cursor, stage: False)) | table_loaders(place.new, filled)
+    loaders["params"] = query_loader(select_rows(graph["params"].columns, [asdict(options) | {"stages": None}]))
+    # Written aside: stages still read these tables, and a file that was kept is a link into the present result.
+    aside = Target(place.scratch / "across", _ALL, graph, options)
+    sinks = [
+        *parquet_sinks(aside, ACROSS_CAPTURES),
+        Sink("parquet/captures", ("captures", "job_devices"), partial(_write_job_ids, aside)),
+        Sink("parquet/findings", ("job_findings",), partial(_write_findings, aside), if_rows=True),
+    ]
+    seconds = run_on_result(graph, loaders, sinks, place.scratch, resources)
+    place.take(aside.folder, list_files(aside.folder))
+    return seconds
+
+
+def _write_job_ids(target: Target, cursor: Connection) -> None:
+    """Write again each file of `captures` whose job has changed."""
+    cursor.execute(
+        "CREATE TEMP TABLE moved AS SELECT DISTINCT c.* REPLACE (j.job_id AS job_id) FROM captures AS c "
+        "JOIN job_devices AS j ON c.capture_id = j.capture_id AND c.job_id IS DISTINCT FROM j.job_id"
+    )
+    for (capture,) in cursor.execute("SELECT capture_id FROM moved").fetchall():
+        query = f"FROM moved WHERE capture_id = {literal(capture)}"
+        write_parquet(cursor, target.graph["captures"], query, _file(target, "captures", capture))
+
+
+def _write_findings(target: Target, cursor: Connection) -> None:
+    findings = target.graph["findings"]
+    columns = ", ".join(map(identifier, findings.columns))
+    write_parquet(cursor, findings, f"SELECT {columns} FROM job_findings", _file(target, "findings", _ALL))
+
+
+def _file(target: Target, table: str, name: str) -> Path:
+    return target.file("parquet", table, f"{name}.parquet")

@@ -1,0 +1,55 @@
+-- One row per device and step: what it took beyond the middle rank of its stage in that step.
+-- version: 1
+-- grain: member, step_id
+-- scope: private
+WITH peaks AS (
+    SELECT
+        member,
+        step_id,
+        -- A rank that spent longer in the call than it kept others waiting may have been waiting itself.
+        max(lead_ns) FILTER (member = last_member AND lead_ns > shortest_ns) AS peak_ns
+    FROM shared_calls
+    GROUP BY member, step_id
+),
+
+times AS (
+    SELECT
+        p.job_id,
+        p.member,
+        s.stage,
+        s.step_id,
+        s.e2e_ns,
+        s.computing_ns,
+        s.free_ns,
+        coalesce(l.link_ns, 0) AS link_ns,
+        coalesce(k.peak_ns, 0) AS peak_ns
+    FROM rank_steps AS s
+    INNER JOIN job_peers AS p ON s.capture_id = p.capture_id AND s.device_id = p.device_id
+    LEFT JOIN link_delays AS l ON p.member = l.member AND s.step_id = l.step_id
+    LEFT JOIN peaks AS k ON p.member = k.member AND s.step_id = k.step_id
+    WHERE s.e2e_ns > 0
+)
+
+SELECT
+    job_id,
+    member,
+    stage,
+    step_id,
+    peak_ns,
+    count(*) OVER own AS steps,
+    low_median(e2e_ns) OVER own AS usual_step_ns,
+    CASE WHEN steps > 1 THEN low_median(peak_ns) OVER own ELSE 0 END AS usual_peak_ns,
+    low_median(e2e_ns) OVER peers AS step_ns,
+    low_median(computing_ns) OVER peers AS usual_computing_ns,
+    computing_ns - usual_computing_ns AS compute_ns,
+    free_ns - low_median(free_ns) OVER peers AS host_ns,
+    link_ns - low_median(link_ns) OVER peers AS link_ns,
+    -- A rank that has its stage to itself is measured against its own other steps.
+    computing_ns + free_ns - CASE
+        WHEN count(*) OVER peers > 1 THEN low_median(computing_ns + free_ns) OVER peers
+        ELSE low_median(computing_ns + free_ns) OVER own
+    END AS own_ns,
+    -- One wait that stands out from the step and from what this rank causes in other steps.
+    peak_ns >= greatest(5000000, 0.2 * usual_step_ns, 3 * usual_peak_ns) AS has_peak
+FROM times
+WINDOW own AS (PARTITION BY member), peers AS (PARTITION BY job_id, stage, step_id)
