@@ -8,6 +8,7 @@ from ascendql.capture.layout import Layout, locate, named
 from ascendql.capture.model import Capture, Reading, Workspace
 from ascendql.capture.scan import load_sqlite_extension
 from ascendql.capture.split import describe_split, read_split
+from ascendql.capture.text import read_text
 from ascendql.capture.unified import read_unified
 from ascendql.engine.quoting import Columns, literal, select_rows
 from ascendql.engine.run import Loader, query_loader
@@ -20,7 +21,11 @@ def _read_prof(layout: Layout, workspace: Workspace) -> Reading:
     return read_split(describe_split(layout.prof), workspace)
 
 
-READERS: Mapping[str, Callable[[Layout, Workspace], Reading]] = {"sqlite": _read_prof, "unified": read_unified}
+READERS: Mapping[str, Callable[[Layout, Workspace], Reading]] = {
+    "sqlite": _read_prof,
+    "unified": read_unified,
+    "text": read_text,
+}
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 
+from ascendql.capture.csvfile import CsvTable
 from ascendql.capture.database import Database
-from ascendql.capture.layout import Layout
+from ascendql.capture.jsonfile import load_document
+from ascendql.capture.layout import Layout, newest_export
 from ascendql.capture.model import Notes, Workspace
 from ascendql.capture.prof_metadata import find_parts, read_prof_metadata
 from ascendql.capture.scan import Scan, find_scan, scan_loaders
@@ -53,10 +54,17 @@ def find_scans(database: Database, role: str, workspace: Workspace) -> list[Scan
     return [scan for scan in found if scan]
 
 
-def companion_loaders(output: Path | None, workspace: Workspace) -> dict[str, Loader]:
+def companion_loaders(layout: Layout, workspace: Workspace) -> dict[str, Loader]:
+    if not layout.output:
+        return {}
     loaders: dict[str, Loader] = {}
-    if output:
-        with doing_without(workspace.notes):
-            database = Database(output / "analysis.db", "analysis.db", workspace.scratch)
-            loaders = scan_loaders(find_scans(database, "analysis.db", workspace), workspace.notes)
+    with doing_without(workspace.notes):
+        database = Database(layout.output / "analysis.db", "analysis.db", workspace.scratch)
+        loaders = scan_loaders(find_scans(database, "analysis.db", workspace), workspace.notes)
+    for name, source in workspace.sources.items():
+        stands_in = source.instead_of is not None and source.instead_of not in loaders
+        if (stands_in or source.only_if == layout.kind) and (paths := newest_export(layout.output, source.files[0])):
+            is_csv = paths[0].suffix == ".csv"
+            load = CsvTable(source, paths, workspace).load if is_csv else partial(load_document, paths[0], workspace)
+            loaders[name] = Loader(load)
     return {name: optional(loader, workspace.notes) for name, loader in loaders.items()}

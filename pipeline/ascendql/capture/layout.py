@@ -22,6 +22,7 @@ class Layout:
     """`output` is the folder of the smaller reports; `prof` the PROF_* folder, which may be the capture itself."""
 
     kind: str
+    path: Path = Path()
     database: Path | None = None
     traces: tuple[Path, ...] = ()
     kernel_tables: tuple[Path, ...] = ()
@@ -45,8 +46,9 @@ def named(folder: Path | None, pattern: str) -> list[Path]:
     return sorted(path for path in paths if re.fullmatch(pattern, path.name) and path.is_file())
 
 
-def newest_export(folder: Path | None, stem: str, suffix: str) -> tuple[Path, ...]:
+def newest_export(folder: Path, name: str) -> tuple[Path, ...]:
     """Each export adds files with its time in their names, and cuts a large one into numbered slices."""
+    stem, _, suffix = name.partition(".")
     return _newest(named(folder, rf"{stem}{_STAMPS}\.{suffix}"))
 
 
@@ -72,12 +74,13 @@ def locate(path: Path) -> Layout:
         forms.append(Layout("sqlite"))
     if prof:
         exported = replace(_export(prof / MSPROF_OUTPUT), output=own[0].output if own else prof / MSPROF_OUTPUT)
-        forms += [Layout("unified", file, output=exported.output) for file in named(prof, DATABASE)[-1:]]
+        forms += [Layout("unified", database=file, output=exported.output) for file in named(prof, DATABASE)[-1:]]
         forms += [exported] if exported.traces else [*own, exported]
     forms += own
     chosen = next((form for form in forms if form.has_data), Layout("sqlite" if prof else "text"))
     return replace(
         chosen,
+        path=path,
         prof=prof,
         profiler_info=next(iter(named(path, FRAMEWORK_INFO)), None),
         job_metadata=next(iter(named(path, r"profiler_metadata\.json")), None),
@@ -99,8 +102,11 @@ def describe(path: Path) -> Capture:
 
 def _export(folder: Path) -> Layout:
     if databases := named(folder, DATABASE):
-        return Layout("unified", max(databases, key=lambda file: (file.name.startswith("ascend"), file)), output=folder)
-    return Layout("text", None, _newest(named(folder, TRACE)), _newest(named(folder, KERNELS)), folder)
+        richest = max(databases, key=lambda file: (file.name.startswith("ascend"), file))
+        return Layout("unified", database=richest, output=folder)
+    return Layout(
+        "text", traces=_newest(named(folder, TRACE)), kernel_tables=_newest(named(folder, KERNELS)), output=folder
+    )
 
 
 def _newest(files: list[Path]) -> tuple[Path, ...]:
@@ -126,7 +132,7 @@ def _lone_file(path: Path) -> Layout:
     except OSError:
         head = b""
     if head.startswith(b"SQLite format 3") or path.suffix.lower() == ".db":
-        return Layout("unified", path)
+        return Layout("unified", path, database=path)
     if path.suffix.lower() == ".json" or head.lstrip().startswith((b"[", b"{")):
-        return Layout("text", traces=(path,))
-    return Layout("text", kernel_tables=(path,))
+        return Layout("text", path, traces=(path,))
+    return Layout("text", path, kernel_tables=(path,))

@@ -30,7 +30,7 @@ def read_unified(layout: Layout, workspace: Workspace) -> Reading:
     return Reading(
         facts,
         _devices(database, facts, prof_devices),
-        loaders | companion_loaders(layout.output, workspace),
+        loaders | companion_loaders(layout, workspace),
         _job_metadata(database, workspace),
     )
 

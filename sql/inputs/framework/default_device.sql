@@ -9,8 +9,33 @@ WITH stated AS (
     UNION ALL
     SELECT
         device_id,
+        1 AS trust
+    FROM src_csv_kernels
+    UNION ALL
+    SELECT
+        labelled_device AS device_id,
+        2 AS trust
+    FROM text_processes
+    UNION ALL
+    SELECT
+        device_id,
         3 AS trust
     FROM src_report_steps
+    UNION ALL
+    SELECT
+        device_id,
+        3 AS trust
+    FROM src_step_table
+    UNION ALL
+    SELECT
+        task_device AS device_id,
+        4 AS trust
+    FROM text_processes
+    UNION ALL
+    SELECT
+        device_number(device) AS device_id,
+        5 AS trust
+    FROM src_csv_memory
 ),
 
 best AS (

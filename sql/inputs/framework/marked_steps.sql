@@ -9,6 +9,13 @@ WITH operators AS (
         duration
     FROM unified_framework_calls
     WHERE level = 'op'
+    UNION ALL
+    SELECT
+        name,
+        start_ns,
+        duration
+    FROM text_calls
+    WHERE level = 'op'
 ),
 
 ranges AS (

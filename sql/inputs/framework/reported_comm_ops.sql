@@ -16,4 +16,4 @@ SELECT
 FROM reported_calls AS r
 LEFT JOIN hashed_groups AS g USING (group_hash)
 CROSS JOIN default_device AS d
-WHERE NOT EXISTS (SELECT 1 FROM unified_comm_ops)
+WHERE NOT EXISTS (SELECT 1 FROM unified_comm_ops) AND NOT EXISTS (SELECT 1 FROM text_comm_ops)

@@ -13,3 +13,4 @@ SELECT
     tasks_source,
     begin_ns
 FROM src_devices
+ANTI JOIN text_devices USING (device_id)

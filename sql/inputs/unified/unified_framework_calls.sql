@@ -36,6 +36,7 @@ SELECT
     0 AS start_frac,
     elapsed(c.start_ns, c.end_ns) AS duration,
     CASE WHEN framework_level(c.type) = 'queue' THEN q.queue_id END AS queue_id,
+    c.sequence_number,
     shapes.value AS input_shapes,
     types.value AS input_types,
     c.sequence_number,

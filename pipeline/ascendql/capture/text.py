@@ -1,0 +1,45 @@
+"""Opens a text export: a trace, a table of kernels, or as little as the framework's reports."""
+
+from functools import partial
+from pathlib import Path
+
+from ascendql.capture.companions import companion_loaders, optional, read_prof
+from ascendql.capture.csvfile import CsvTable
+from ascendql.capture.jsonfile import load_trace
+from ascendql.capture.layout import FRAMEWORK_OUTPUT, Layout
+from ascendql.capture.model import Reading, Workspace
+from ascendql.engine.quoting import select_rows
+from ascendql.engine.run import Loader, query_loader
+from ascendql.engine.session import Connection
+from ascendql.engine.stage import Stage
+from ascendql.errors import CaptureError
+
+
+def read_text(layout: Layout, workspace: Workspace) -> Reading:
+    if not layout.has_data:
+        raise _nothing_exported(layout.path)
+    facts, devices = read_prof(layout, workspace.notes)
+    loaders = companion_loaders(layout, workspace)
+    if layout.traces:
+        trace = Loader(partial(load_trace, layout.traces, workspace))
+        loaders["src_trace"] = optional(trace, workspace.notes) if layout.kernel_tables else trace
+    if layout.kernel_tables:
+        table = CsvTable(workspace.sources["src_csv_kernels"], layout.kernel_tables, workspace)
+        loaders["src_csv_kernels"] = Loader(table.load)
+        loaders["src_csv_counters"] = Loader(partial(_load_counter_titles, table), after=("src_csv_kernels",))
+    if not layout.traces:
+        message = "The capture has no trace_view.json, so copies, events and the tasks of communication are missing."
+        workspace.notes.add("no_trace", message)
+    return Reading(facts, devices, loaders)
+
+
+def _load_counter_titles(table: CsvTable, cursor: Connection, stage: Stage) -> bool:
+    rows = [{"position": position, "title": title} for position, title in enumerate(table.counters, 1)]
+    return query_loader(select_rows(stage.columns, rows)).load(cursor, stage)
+
+
+def _nothing_exported(path: Path) -> CaptureError:
+    return CaptureError(
+        f"{path} has metadata but no data: no database, trace_view.json or kernel_details.csv in {FRAMEWORK_OUTPUT}/.\n"
+        f"Export it on the profiled machine: torch_npu.profiler.profiler.analyse({str(path)!r})"
+    )

@@ -1,0 +1,115 @@
+-- One row per communication call: those of the trace, and those of the kernel table that the trace lacks.
+-- version: 1
+-- grain: op_uid
+WITH drawn AS (
+    SELECT
+        s.pid,
+        s.tid,
+        d.device_id,
+        s.name,
+        s.start_ns,
+        s.duration,
+        s.thread,
+        from_json(
+            s.args,
+            '{"connection_id": "BIGINT", "model id": "BIGINT", "data_type": "VARCHAR", "alg_type": "VARCHAR",
+            "count": "BIGINT", "relay": "VARCHAR", "retry": "VARCHAR", "rank_size": "BIGINT"}'
+        ) AS a,
+        row_number() OVER (PARTITION BY d.device_id, s.name ORDER BY s.start_ns, s.row_id) AS run
+    FROM text_slices AS s
+    LEFT JOIN text_process_devices AS d USING (pid)
+    WHERE s.kind = 'comm_op'
+),
+
+listed AS (
+    SELECT
+        device_id,
+        name,
+        op_type,
+        model_id,
+        start_ns,
+        duration,
+        row_number() OVER (PARTITION BY device_id, name ORDER BY start_ns, row_id) AS run
+    FROM text_table_rows
+    WHERE is_comm_op
+),
+
+merged AS (
+    SELECT
+        t.pid,
+        t.tid,
+        device_id,
+        name,
+        k.op_type,
+        coalesce(t.a['model id'], k.model_id) AS model_id,
+        coalesce(k.start_ns, t.start_ns) AS start_ns,
+        coalesce(k.duration, t.duration) AS duration,
+        t.a,
+        coalesce(contains(t.thread, ' Aicpu '), FALSE) AS is_aicpu,
+        -- A lane is named by the group's string or its hash. Older traces only number their lanes, each rank its own way.
+        nullif(
+            regexp_replace(regexp_extract(t.thread, '^Group (.+?)( Aicpu)? Communication$', 1), '^[0-9]{1,4}$', ''), ''
+        ) AS lane_group,
+        row_number() OVER (ORDER BY device_id, coalesce(k.start_ns, t.start_ns), name, run) AS op_uid
+    FROM drawn AS t
+    FULL JOIN listed AS k USING (device_id, name, run)
+),
+
+numbered AS (
+    SELECT
+        *,
+        row_number() OVER (PARTITION BY name ORDER BY op_uid) AS occurrence,
+        hash_digits_in(name) AS digits
+    FROM merged
+),
+
+lane_hashes AS (
+    SELECT
+        lane_group,
+        stated_group_hash(lane_group) AS group_hash
+    FROM (SELECT DISTINCT lane_group FROM merged)
+),
+
+groups_by_digits AS (
+    SELECT
+        right(group_hash, 3) AS digits,
+        min(group_hash) AS group_hash
+    FROM (SELECT group_hash FROM hashed_groups UNION DISTINCT SELECT group_hash FROM reported_calls)
+    GROUP BY digits
+    HAVING count(*) = 1
+),
+
+hashed AS (
+    SELECT
+        o.*,
+        coalesce(r.group_hash, l.group_hash, g.group_hash) AS group_hash
+    FROM numbered AS o
+    LEFT JOIN reported_calls AS r USING (name, occurrence)
+    LEFT JOIN lane_hashes AS l USING (lane_group)
+    LEFT JOIN groups_by_digits AS g USING (digits)
+)
+
+SELECT
+    o.op_uid,
+    o.pid,
+    o.tid,
+    o.device_id,
+    o.name,
+    coalesce(known_text(o.op_type), comm_type_in(o.name)) AS op_type,
+    -- The digits in a call's name are the last resort: they, too, are the same on every rank.
+    coalesce(g.group_name, o.lane_group, o.group_hash, o.digits) AS group_name,
+    o.group_hash,
+    o.is_aicpu OR coalesce(contains(o.name, 'AicpuKernel'), FALSE) AS is_aicpu,
+    o.a['connection_id'] AS connection_id,
+    o.model_id,
+    o.start_ns,
+    0 AS start_frac,
+    o.duration,
+    o.a['data_type'] AS data_type,
+    o.a['alg_type'] AS alg_type,
+    o.a['count'] AS element_count,
+    CAST(try_cast(o.a['relay'] AS BOOLEAN) AS BIGINT) AS relay,
+    CAST(try_cast(o.a['retry'] AS BOOLEAN) AS BIGINT) AS retry,
+    o.a['rank_size'] AS rank_size
+FROM hashed AS o
+LEFT JOIN hashed_groups AS g ON o.group_hash = g.group_hash

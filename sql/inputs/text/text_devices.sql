@@ -1,0 +1,74 @@
+-- One row per device that a text export or a report shows, with the span of the trace's Overlap Analysis process.
+-- version: 1
+-- grain: device_id
+-- into: rec_devices
+WITH overlap_slices AS (
+    SELECT
+        d.device_id,
+        s.start_ns,
+        s.duration
+    FROM text_slices AS s
+    INNER JOIN text_process_devices AS d USING (pid)
+    -- What is left of that process in a cut-off trace is no span.
+    WHERE s.kind = 'overlap' AND NOT EXISTS (SELECT 1 FROM src_notes WHERE code = 'cut_off_trace')
+),
+
+work AS (
+    SELECT
+        *,
+        TRUE AS is_stated
+    FROM overlap_slices
+    UNION ALL
+    -- The span holds all that counts as busy, even if the trace and the table disagree.
+    SELECT
+        device_id,
+        start_ns,
+        duration,
+        FALSE AS is_stated
+    FROM text_kernels
+    WHERE NOT is_comm_kernel(name)
+    UNION ALL
+    SELECT
+        device_id,
+        start_ns,
+        duration,
+        FALSE AS is_stated
+    FROM text_comm_calls
+),
+
+stated_spans AS (
+    SELECT
+        device_id,
+        min(start_ns) AS span_start_ns,
+        max(start_ns + whole_ns(duration)) AS span_end_ns
+    FROM work
+    WHERE is_timed(start_ns, duration)
+    GROUP BY device_id
+    HAVING bool_or(is_stated)
+),
+
+seen AS (
+    SELECT device_id FROM text_executions
+    UNION DISTINCT
+    SELECT device_id FROM text_comm_calls
+    UNION DISTINCT
+    SELECT device_id FROM reported_comm_ops
+    UNION DISTINCT
+    SELECT device_id FROM reported_steps
+)
+
+SELECT
+    device_id,
+    d.chip_id,
+    d.chip,
+    d.cube_cores,
+    d.vector_cores,
+    d.core_mhz,
+    'stored' AS tasks_source,
+    -- The exporter has applied its own cut-off to a span that it states.
+    CASE WHEN s.span_start_ns < d.begin_ns THEN s.span_start_ns ELSE d.begin_ns END AS begin_ns,
+    s.span_start_ns,
+    s.span_end_ns
+FROM seen
+LEFT JOIN src_devices AS d USING (device_id)
+LEFT JOIN stated_spans AS s USING (device_id)

@@ -1,0 +1,34 @@
+-- One row per kind of thing in which the trace and the kernel table disagree, or that is not read.
+-- version: 1
+-- grain: device_id, code
+-- into: rec_quality
+SELECT
+    device_id,
+    'kernels_not_in_table' AS code,
+    'warning' AS severity,
+    count(*) AS count,
+    'Kernels of the trace that kernel_details.csv lacks, so they have no type, shapes or counters. '
+    || 'The table is missing, cut off, filtered or from another run.' AS message
+FROM text_executions
+WHERE is_kernel AND table_row IS NULL
+GROUP BY device_id
+UNION ALL
+SELECT
+    device_id,
+    'kernels_not_in_trace' AS code,
+    'warning' AS severity,
+    count(*) AS count,
+    'Kernels of kernel_details.csv that the trace lacks, so their launches are unknown.' AS message
+FROM text_executions
+WHERE trace_row IS NULL AND EXISTS (SELECT 1 FROM text_processes)
+GROUP BY device_id
+UNION ALL
+SELECT
+    NULL AS device_id,
+    'slices_not_read' AS code,
+    'info' AS severity,
+    count(*) AS count,
+    'Slices of the trace that are neither calls, tasks nor communication.' AS message
+FROM text_slices
+WHERE kind = 'other'
+GROUP BY kind

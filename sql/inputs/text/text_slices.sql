@@ -1,0 +1,30 @@
+-- One row per slice of the trace, with what it shows. Arguments decide that: a cut-off trace may lack the process names.
+-- version: 1
+-- grain: row_id
+-- inline: true
+SELECT
+    e.row_id,
+    CASE
+        WHEN e.cat = 'cpu_op' THEN 'op'
+        WHEN e.cat IN ('enqueue', 'dequeue') THEN 'queue'
+        WHEN e.cat = 'python_function' THEN 'python'
+        WHEN e.cat = 'GC' OR p.process = 'Python GC' THEN 'gc'
+        WHEN p.process = 'Overlap Analysis' THEN 'overlap'
+        WHEN contains(e.args, '"Task Type":') THEN 'task'
+        WHEN contains(e.args, '"level":') OR p.process = 'CANN' THEN 'cann'
+        WHEN contains(e.args, '"transport type":') OR starts_with(t.thread, 'Plane') THEN 'comm_task'
+        WHEN contains(e.args, '"alg_type":') OR p.process IN ('HCCL', 'Communication') THEN 'comm_op'
+        WHEN contains(e.args, '"event_type":') AND p.process IS DISTINCT FROM 'Ascend Hardware' THEN 'mstx'
+        ELSE 'other'
+    END AS kind,
+    e.name,
+    e.pid,
+    try_cast(e.tid AS BIGINT) AS tid,
+    t.thread,
+    instant(e.ts_ns, 0) AS start_ns,
+    micros_span(e.dur_us) AS duration,
+    e.args
+FROM src_trace AS e
+LEFT JOIN text_processes AS p ON e.pid = p.pid
+LEFT JOIN text_threads AS t ON e.pid = t.pid AND e.tid = t.tid
+WHERE e.ph = 'X'

@@ -1,0 +1,43 @@
+-- Reading the text export.
+
+-- Decimal microseconds as whole ns, exactly; NULL for anything else, such as 1.7364E+15. A cast to DECIMAL is 20 times slower.
+CREATE MACRO micros_as_ns(us) AS CASE
+    WHEN regexp_full_match(us, '\s*[0-9]+(\.[0-9]*)?\s*') THEN try(
+        CAST(split_part(us, '.', 1) AS BIGINT) * 1000
+        + CAST(CAST('0.' || split_part(us, '.', 2) AS DOUBLE) * 1000 AS BIGINT)
+    )
+    WHEN regexp_full_match(us, '\s*-[0-9.]+\s*') THEN -1
+END;
+
+-- A length in ns. Rounding removes what the multiplication adds, and keeps the fraction that the file has.
+CREATE MACRO micros_span(us) AS round(us * 1000, 6);
+
+CREATE MACRO kib_as_bytes(kib) AS try_cast(kib * 1024 AS BIGINT);
+
+CREATE MACRO is_blank_cell(cell) AS coalesce(cell = 'N/A' OR regexp_full_match(cell, '\s*(N/A)?\s*'), TRUE);
+
+-- 3, NPU:3 or NPU 3.
+CREATE MACRO device_number(device) AS try_cast(regexp_extract(device, '^(?:NPU[: ])?([0-9]+)$', 1) AS BIGINT);
+
+CREATE MACRO packed_device(pid) AS CASE WHEN try_cast(pid AS BIGINT) >= 1024 THEN try_cast(pid AS BIGINT) % 32 END;
+
+CREATE MACRO is_kernel_type(task_type) AS starts_with(task_type, 'KERNEL_') OR task_type IN (
+    'AI_CORE', 'AI_VECTOR_CORE', 'AI_CPU', 'AICPU', 'AIC', 'AIV', 'AIV_SQE', 'MIX_AIC', 'MIX_AIV', 'DSA_SQE', 'DSA', 'DVPP'
+);
+
+CREATE MACRO event_time(ts) AS coalesce(
+    micros_as_ns(ts),
+    CASE WHEN NOT is_blank_cell(ts) THEN error(
+        'an event has the timestamp ' || left(ts, 40) || ', which is not a time in microseconds with all its digits'
+    ) END
+);
+
+-- A JSON parser turns a numeric ts into a DOUBLE, so that is cut from the event's text.
+CREATE MACRO event_fields(event, field) AS {
+    'ph': field[1], 'cat': field[2], 'name': field[3], 'pid': field[4], 'tid': field[5], 'id': field[6],
+    'dur_us': try_cast(field[7] AS DOUBLE), 'args': field[8],
+    'ts_ns': event_time(regexp_extract(event, '"ts"\s*:\s*"?([^",}\s\\]*)', 1))
+};
+
+CREATE MACRO event_parts(event) AS
+json_extract_string(event, ['/ph', '/cat', '/name', '/pid', '/tid', '/id', '/dur', '/args']);
