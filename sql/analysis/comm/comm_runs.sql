@@ -22,6 +22,7 @@ SELECT
     coalesce(o.own_start_ns, o.start_ns) AS start_ns,
     coalesce(o.own_end_ns - o.own_start_ns, whole_ns(o.duration)) AS duration_ns,
     coalesce(o.own_end_ns, o.start_ns + whole_ns(o.duration)) AS end_ns,
+    o.stated_end_ns,
     coalesce(coalesce(o.own_start_ns, o.start_ns) < d.begin_ns, FALSE) AS is_warmup
 FROM rec_comm_ops AS o
 LEFT JOIN rec_devices AS d USING (device_id)

@@ -6,7 +6,7 @@ WITH calls AS (
     SELECT
         device_id,
         start_ns,
-        end_ns
+        coalesce(stated_end_ns, end_ns) AS end_ns
     FROM comm_runs
     WHERE NOT is_warmup
     UNION ALL

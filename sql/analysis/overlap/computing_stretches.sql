@@ -7,7 +7,7 @@ WITH computing AS (
     SELECT
         k.device_id,
         k.start_ns,
-        k.start_ns + whole_ns(k.duration) AS end_ns
+        coalesce(k.stated_end_ns, k.start_ns + whole_ns(k.duration)) AS end_ns
     FROM rec_kernels AS k
     LEFT JOIN rec_devices AS d USING (device_id)
     WHERE

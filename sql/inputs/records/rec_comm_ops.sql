@@ -14,6 +14,7 @@ SELECT
     NULL::BIGINT AS start_ns,
     NULL::DOUBLE AS start_frac,
     NULL::DOUBLE AS duration,
+    NULL::BIGINT AS stated_end_ns,   -- as in rec_kernels
     NULL::VARCHAR AS data_type,
     NULL::VARCHAR AS alg_type,
     NULL::BIGINT AS element_count,

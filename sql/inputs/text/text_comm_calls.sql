@@ -105,6 +105,7 @@ SELECT
     o.start_ns,
     0 AS start_frac,
     o.duration,
+    stated_end(o.start_ns, o.duration, s.end_ns) AS stated_end_ns,
     o.a['data_type'] AS data_type,
     o.a['alg_type'] AS alg_type,
     o.a['count'] AS element_count,
@@ -112,4 +113,6 @@ SELECT
     CAST(try_cast(o.a['retry'] AS BOOLEAN) AS BIGINT) AS retry,
     o.a['rank_size'] AS rank_size
 FROM hashed AS o
+ASOF LEFT JOIN (SELECT * FROM text_overlap_slices WHERE name = 'Communication') AS s
+    ON o.device_id = s.device_id AND o.start_ns >= s.start_ns
 LEFT JOIN hashed_groups AS g ON o.group_hash = g.group_hash

@@ -2,29 +2,12 @@
 -- version: 1
 -- grain: device_id
 -- into: rec_devices
-WITH overlap_slices AS (
-    SELECT
-        d.device_id,
-        s.start_ns,
-        s.duration
-    FROM text_slices AS s
-    INNER JOIN text_process_devices AS d USING (pid)
-    -- What is left of that process in a cut-off trace is no span.
-    WHERE s.kind = 'overlap' AND NOT EXISTS (SELECT 1 FROM src_notes WHERE code = 'cut_off_trace')
-),
-
-work AS (
-    SELECT
-        *,
-        TRUE AS is_stated
-    FROM overlap_slices
-    UNION ALL
-    -- The span holds all that counts as busy, even if the trace and the table disagree.
+WITH busy AS (
     SELECT
         device_id,
         start_ns,
         duration,
-        FALSE AS is_stated
+        stated_end_ns
     FROM text_kernels
     WHERE NOT is_comm_kernel(name)
     UNION ALL
@@ -32,17 +15,34 @@ work AS (
         device_id,
         start_ns,
         duration,
-        FALSE AS is_stated
+        stated_end_ns
     FROM text_comm_calls
+),
+
+work AS (
+    SELECT
+        device_id,
+        start_ns,
+        end_ns,
+        TRUE AS is_stated
+    FROM text_overlap_slices
+    UNION ALL
+    -- The span holds all that counts as busy, even if the trace and the table disagree.
+    SELECT
+        device_id,
+        start_ns,
+        coalesce(stated_end_ns, start_ns + whole_ns(duration)) AS end_ns,
+        FALSE AS is_stated
+    FROM busy
+    WHERE is_timed(start_ns, duration)
 ),
 
 stated_spans AS (
     SELECT
         device_id,
         min(start_ns) AS span_start_ns,
-        max(start_ns + whole_ns(duration)) AS span_end_ns
+        max(end_ns) AS span_end_ns
     FROM work
-    WHERE is_timed(start_ns, duration)
     GROUP BY device_id
     HAVING bool_or(is_stated)
 ),

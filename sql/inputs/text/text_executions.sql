@@ -35,6 +35,11 @@ merged AS (
 )
 
 SELECT
-    row_number() OVER (ORDER BY device_id, start_ns, stream_id, task_id, context_id, table_row, trace_row) AS task_uid,
-    *
-FROM merged
+    row_number() OVER (
+        ORDER BY m.device_id, m.start_ns, m.stream_id, m.task_id, m.context_id, m.table_row, m.trace_row
+    ) AS task_uid,
+    m.*,
+    stated_end(m.start_ns, m.duration, s.end_ns) AS stated_end_ns
+FROM merged AS m
+ASOF LEFT JOIN (SELECT * FROM text_overlap_slices WHERE name = 'Computing') AS s
+    ON m.device_id = s.device_id AND m.start_ns >= s.start_ns

@@ -19,6 +19,7 @@ SELECT
     e.start_ns,
     0 AS start_frac,
     e.duration,
+    e.stated_end_ns,
     coalesce(k.name, t.name) AS name,
     coalesce(k.op_type, 'N/A') AS op_type,
     CASE

@@ -39,7 +39,6 @@ SELECT
     c.sequence_number,
     shapes.value AS input_shapes,
     types.value AS input_types,
-    c.sequence_number,
     s.call_stack
 FROM src_db_framework_calls AS c
 LEFT JOIN src_db_strings AS n ON c.name = n.id
