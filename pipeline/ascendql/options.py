@@ -33,7 +33,9 @@ class Options:
         require_choice("--lang", self.lang, LANGUAGES)
         require_choice("--aicpu-match", self.aicpu_match, AICPU_MATCHES)
         if (self.model_id is None) != (self.iteration_id is None):
-            raise AscendqlError("--model-id and --iteration-id go together. `ascendql steps OUT` lists both.")
+            raise AscendqlError(
+                "--model-id and --iteration-id go together. `ascendql steps OUT --iterations` lists both."
+            )
         if self.iteration_count < 1 or (self.iteration_count > 1 and self.iteration_id is None):
             raise AscendqlError("--iteration-count is at least 1, and needs --model-id and --iteration-id.")
         if self.stages is not None and not self.stages.is_dir():

@@ -18,3 +18,10 @@ CREATE MACRO whole_ns(exact_ns) AS CAST(exact_ns AS BIGINT);
 
 -- A record without a start, or with a length that is negative or beyond a year, is set aside and counted in quality.
 CREATE MACRO is_timed(start_ns, duration) AS coalesce(start_ns IS NOT NULL AND duration BETWEEN 0 AND 3.2e16, FALSE);
+
+-- Microseconds in `ticks`, in the vendor's order of operations: its step reports print every digit.
+CREATE MACRO tick_us(ticks, mhz) AS CAST(ticks AS DOUBLE) * 1e6 / (mhz * 1e6);
+
+-- The instant of a time that is stored as monotonic milliseconds.
+CREATE MACRO ms_instant(stored_ms, offset_ns) AS
+CASE WHEN stored_ms BETWEEN 1e-6 AND 1e12 THEN CAST(stored_ms * 1e3 * 1e3 AS BIGINT) + offset_ns END;

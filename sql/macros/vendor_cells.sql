@@ -22,3 +22,21 @@ CASE WHEN ascii(words) IN (61, 43, 45, 64, 9, 13) THEN '''' || words ELSE coales
 -- One cell of a line that is put together by hand.
 CREATE MACRO csv_quoted(cell) AS
 CASE WHEN regexp_matches(cell, '[",\n\r]') THEN '"' || replace(cell, '"', '""') || '"' ELSE cell END;
+
+-- Counters are rounded to three places; cycles are whole.
+CREATE MACRO csv_counter(number) AS coalesce(CAST(round(number, 3) AS VARCHAR), 'N/A');
+
+CREATE MACRO csv_cycles(number) AS coalesce(CAST(try_cast(number AS BIGINT) AS VARCHAR), CAST(number AS VARCHAR), 'N/A');
+
+-- A number with all its digits.
+CREATE MACRO csv_plain(number) AS coalesce(CAST(number AS VARCHAR), 'N/A');
+
+-- The type that the vendor shows for a task.
+CREATE MACRO shown_type(core_type, host_type, device_type) AS CASE
+    WHEN core_type <> 'N/A' THEN core_type
+    WHEN host_type = 'UNKNOWN' AND regexp_full_match(device_type, '[0-9]+') THEN 'Other'
+    ELSE coalesce(fallback_type(host_type, device_type), 'N/A')
+END;
+
+-- The vendor's cut-off: what starts at or after an instant stays, and so does what spans it.
+CREATE MACRO reaches(start_ns, duration, from_ns) AS coalesce(start_ns >= from_ns OR duration > from_ns - start_ns, TRUE);

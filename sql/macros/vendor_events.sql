@@ -45,4 +45,21 @@ CREATE MACRO flow_end_event(flow_id, pid, tid, at_ns) AS CAST(
     ) AS VARCHAR
 );
 
-CREATE MACRO comm_flow_id(connection) AS CAST(connection AS HUGEINT) * 4294967296 - 1;
+CREATE MACRO connection_flow_id(connection, context) AS CAST(connection AS HUGEINT) * 4294967296 + context;
+
+CREATE MACRO comm_flow_id(connection) AS connection_flow_id(connection, -1);
+
+CREATE MACRO step_event(title, category, pid, tid, at_ns, length_us, args) AS CAST(
+    json_object(
+        'name', title, 'pid', pid, 'tid', tid, 'ts', wall_text(at_ns), 'dur', length_us, 'args', args,
+        'cat', category, 'ph', 'X'
+    ) AS VARCHAR
+);
+
+-- One end of the arrow from an iteration's end to the next forward pass.
+CREATE MACRO data_wait_event(number, phase, process_pid, pid, tid, at_ns, args) AS CAST(
+    json_object(
+        'name', 'Data_aug Bound ' || number, 'cat', 'Data_aug Bound', 'ph', phase, 'ts', wall_text(at_ns),
+        'pid', pid, 'tid', tid, 'id', 'Data_aug Bound ' || process_pid || '_' || tid, 'args', args
+    ) AS VARCHAR
+);

@@ -25,6 +25,7 @@ def with_framework(reading: Reading, layout: Layout, workspace: Workspace) -> Re
     )
     rank = next((rank for rank in ranks if rank is not None), None)
     facts = known(_window(info)) | known(reading.facts) | known(_collected(info)) | {"rank": rank}
+    facts["has_framework"] = bool(info)
     devices = reading.devices
     if len(devices) == 1 and rank is not None and (info or devices[0].get("rank") is None):
         devices = [devices[0] | {"rank": rank}]

@@ -59,8 +59,8 @@ def read_prof_metadata(parts: list[Part]) -> tuple[dict[str, object], list[dict[
         host_mhz = as_rate(dig(info, "CPU", 0, "Frequency"))
         anchor_mono, anchor_tick = _anchor(host, host_mhz)
         counted = host_mhz not in (None, 1000)
-        end = read_json(host.file("end_info")) if host.file("end_info").exists() else {}
-        end_mono = as_integer(end.get("clockMonotonicRaw"))
+        host_wall_us, host_mono_ns = _start(host)
+        end_mono = as_integer(_end(host).get("clockMonotonicRaw"))
         level = re.fullmatch(r"l(?:evel)?(\d)", str(sample.get("profLevel", sample.get("prof_level"))))
         facts: dict[str, object] = {
             "host": info.get("hostname"),
@@ -70,7 +70,9 @@ def read_prof_metadata(parts: list[Part]) -> tuple[dict[str, object], list[dict[
             "level": int(level[1]) if level else None,
             "counter_group": sample.get("ai_core_metrics") or None,
             "wall_offset_ns": offset,
-            "begin_ns": _start(host)[1] + offset,
+            "begin_ns": host_mono_ns + offset,
+            # The vendor's timeline puts host events on the host's own offset.
+            "host_skew_ns": host_wall_us * 1000 - host_mono_ns - offset,
             "end_ns": None if end_mono is None else end_mono + offset,
             # Without a counter rate, host "ticks" are monotonic nanoseconds already.
             "host_mhz": host_mhz if counted else 1000,
@@ -86,6 +88,8 @@ def _device(part: Part, offset: int) -> dict[str, object]:
         hardware: Any = dig(info, "DeviceInfo", 0)
         chip, rank = as_integer(info.get("platform_version")), as_integer(info.get("rank_id"))
         device_log = part.file("dev_start.log")
+        wall_us, mono_ns = _start(part)
+        end_us = as_integer(_end(part).get("collectionTimeEnd"))
         return {
             "device_id": part.device_id,
             "rank": rank if rank is not None and 0 <= rank < 2**31 else None,
@@ -96,7 +100,8 @@ def _device(part: Part, offset: int) -> dict[str, object]:
             "tick_mhz": as_rate(dig(hardware, "hwts_frequency")),
             "anchor_tick": required_integer(device_log, read_log(device_log), "cntvct"),
             "anchor_ns": _anchor(part, as_rate(dig(info, "CPU", 0, "Frequency")))[0] + offset,
-            "begin_ns": _start(part)[1] + offset,
+            "begin_ns": mono_ns + offset,
+            "end_ns": None if end_us is None else mono_ns + offset + (end_us - wall_us) * 1000,
             "has_batches": chip not in _CHIPS_WITHOUT_BATCHES
             and (as_integer(info.get("drvVersion")) or 0) >= _BATCH_DRIVER,
         }
@@ -107,6 +112,12 @@ def _start(part: Part) -> tuple[int, int]:
     path = part.file("start_info")
     fields = read_json(path)
     return required_integer(path, fields, "collectionTimeBegin"), required_integer(path, fields, "clockMonotonicRaw")
+
+
+def _end(part: Part) -> dict[str, Any]:
+    """An interrupted run has no end_info."""
+    path = part.file("end_info")
+    return read_json(path) if path.exists() else {}
 
 
 def _anchor(part: Part, host_mhz: float | None) -> tuple[int, int]:

@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from ascendql.cli import analyze, compare, demo, findings, memory, query, stages, summary, top
+from ascendql.cli import analyze, compare, demo, findings, memory, query, stages, steps, summary, top
 from ascendql.cli.printing import print_error
 from ascendql.errors import AscendqlError
 
@@ -21,6 +21,7 @@ for command in (
     query.query,
     summary.summary,
     top.top,
+    steps.steps,
     memory.memory,
     compare.compare,
     stages.stages,

@@ -8,9 +8,9 @@ from ascendql.engine.session import Connection, scalar
 _VERBATIM = "QUOTE '', ESCAPE ''"
 
 
-def write_csv(cursor: Connection, table: str, path: Path) -> None:
+def write_csv(cursor: Connection, table: str, path: Path, columns: str = "*") -> None:
     """The column names are the header. DuckDB quotes the cells that need it."""
-    _copy(cursor, f"FROM {identifier(table)}", path, "HEADER true, NULLSTR ''")
+    _copy(cursor, f"SELECT {columns} FROM {identifier(table)}", path, "HEADER true, NULLSTR ''")
 
 
 def write_lines(cursor: Connection, table: str, path: Path, header: str | None = None) -> None:

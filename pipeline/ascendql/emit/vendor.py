@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
+from ascendql.emit.operators import operator_sinks
 from ascendql.emit.target import Target
 from ascendql.emit.text_files import write_csv, write_json_array, write_json_object, write_lines
 from ascendql.engine.run import Sink
@@ -12,10 +13,10 @@ from ascendql.engine.session import Connection, scalar
 Writer = Callable[[Connection, str, Path], None]
 
 # `csv/<capture>/<kind>.csv` is the stage `csv_<kind>`, whose column names are the header.
-CSV_KINDS: tuple[str, ...] = ("communication_statistic",)
+CSV_KINDS = ("task_time", "api_statistic", "communication_statistic", "aicpu", "aicpu_mi")
 # Where the columns vary, `csv_<kind>` has whole lines and `csv_<kind>_header` the first.
-VARYING_CSV_KINDS: tuple[str, ...] = ()
-# `msprof-json/<capture>/<stage>.json`. With `write_lines`, a stage gives the text of the file itself.
+VARYING_CSV_KINDS = ("op_statistic", "step_trace", "step_trace_time")
+# The stage and writer of each file in `msprof-json/<capture>/`.
 JSON_FILES: Mapping[str, tuple[str, Writer]] = {
     "timeline.json": ("timeline", write_json_array),
     "communication.json": ("communication_json", write_json_object),
@@ -25,7 +26,7 @@ JSON_FILES: Mapping[str, tuple[str, Writer]] = {
 
 def csv_sinks(target: Target) -> list[Sink]:
     fixed = (_sink(target, "csv", f"{kind}.csv", f"csv_{kind}", write_csv) for kind in CSV_KINDS)
-    return [*(_varying_csv_sink(target, kind) for kind in VARYING_CSV_KINDS), *fixed]
+    return [*operator_sinks(target), *(_varying_csv_sink(target, kind) for kind in VARYING_CSV_KINDS), *fixed]
 
 
 def json_sinks(target: Target) -> list[Sink]:

@@ -11,6 +11,8 @@ SELECT
     vector_cores,
     core_mhz,
     tasks_source,
-    begin_ns
+    begin_ns,
+    anchor_ns AS synced_ns,
+    end_ns
 FROM src_devices
 ANTI JOIN text_devices USING (device_id)

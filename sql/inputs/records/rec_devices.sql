@@ -10,6 +10,8 @@ SELECT
     NULL::DOUBLE AS core_mhz,       -- rated
     NULL::VARCHAR AS tasks_source,
     NULL::BIGINT AS begin_ns,       -- start of collection; what starts earlier is warm-up
+    NULL::BIGINT AS synced_ns,      -- when its counter was synchronised with the host's
+    NULL::BIGINT AS end_ns,         -- end of collection
     NULL::BIGINT AS span_start_ns,  -- the span, only where the input states one
     NULL::BIGINT AS span_end_ns
 WHERE FALSE

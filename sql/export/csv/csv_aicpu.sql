@@ -1,0 +1,22 @@
+-- One row per AI CPU record. Warm-up is cut off after matching, so a record that is not shown has still used its task.
+-- version: 1
+-- grain: none
+-- inline: true
+SELECT
+    a.device_id AS "Device_id",
+    csv_instant(a.start_ns) AS "Timestamp(us)",
+    csv_text(m.name) AS "Node",
+    CASE WHEN a.compute IS NOT NULL THEN csv_us(a.compute) END AS "Compute_time(us)",
+    CASE WHEN a.memcpy IS NOT NULL THEN csv_us(a.memcpy) END AS "Memcpy_time(us)",
+    CASE WHEN a.task IS NOT NULL THEN csv_us(a.task) END AS "Task_time(us)",
+    CASE WHEN a.dispatch IS NOT NULL THEN csv_us(a.dispatch) END AS "Dispatch_time(us)",
+    CASE WHEN a.total IS NOT NULL THEN csv_us(a.total) END AS "Total_time(us)",
+    a.stream_id AS "Stream ID",
+    a.task_id AS "Task ID"
+FROM aicpu_records AS a
+LEFT JOIN aicpu_matches AS m USING (is_cut, device_id, position)
+INNER JOIN rec_devices AS d USING (device_id)
+CROSS JOIN params AS p
+-- The vendor compares doubles that are 250 ns apart.
+WHERE a.is_cut = (p.model_id IS NOT NULL) AND a.start_ns > d.begin_ns - 125
+ORDER BY a.device_id, a.start_ns, a.position

@@ -1,0 +1,138 @@
+-- One row per kernel and communication call, by device and start, with the cells of op_summary and kernel_details.
+-- version: 1
+-- grain: none
+-- inline: true
+WITH operators AS (
+    SELECT
+        k.device_id,
+        k.start_ns,
+        coalesce(k.start_frac, 0) AS start_frac,
+        FALSE AS is_call,
+        k.task_uid AS uid,
+        k.duration,
+        s.step_id,
+        k.model_id,
+        k.task_id,
+        k.stream_id,
+        k.infer_id,
+        coalesce(h.name, k.name) AS name,
+        k.op_type,
+        k.op_state,
+        k.core_type,
+        k.block_num,
+        k.mix_block_num,
+        k.hf32,
+        k.input_shapes,
+        k.input_data_types,
+        k.input_formats,
+        k.output_shapes,
+        k.output_data_types,
+        k.output_formats,
+        k.context_id,
+        c.counters
+    FROM export_kernels AS k
+    LEFT JOIN rec_counters AS c USING (task_uid)
+    LEFT JOIN kernel_steps AS s USING (task_uid)
+    LEFT JOIN rec_hashed_names AS h ON k.name = h.hash
+    WHERE is_operator_kernel(k.name, k.core_type)
+    UNION ALL
+    -- The vendor cuts a call's times down to whole nanoseconds.
+    SELECT
+        o.device_id,
+        o.start_ns + CAST(floor(coalesce(o.start_frac, 0)) AS BIGINT) AS start_ns,
+        0 AS start_frac,
+        TRUE AS is_call,
+        o.op_uid AS uid,
+        floor(o.duration) AS duration,
+        s.step_id,
+        o.model_id,
+        NULL AS task_id,
+        NULL AS stream_id,
+        o.index_id AS infer_id,
+        o.name,
+        o.op_type,
+        NULL AS op_state,
+        'COMMUNICATION' AS core_type,
+        0 AS block_num,
+        NULL AS mix_block_num,
+        NULL AS hf32,
+        NULL AS input_shapes,
+        NULL AS input_data_types,
+        NULL AS input_formats,
+        NULL AS output_shapes,
+        NULL AS output_data_types,
+        NULL AS output_formats,
+        NULL AS context_id,
+        NULL AS counters
+    FROM export_comm_ops AS o
+    LEFT JOIN comm_steps AS s USING (op_uid)
+    WHERE o.is_aicpu IS NOT TRUE
+),
+
+ordered AS (
+    SELECT
+        o.*,
+        m.name AS model_name,
+        reaches(o.start_ns, o.duration, d.begin_ns) AS is_shown,
+        nullif(d.core_mhz * d.cube_cores, 0) AS cycles_per_us,
+        f.mac_at,
+        f.vec_at,
+        f.mte2_at,
+        f.cycles_at
+    FROM operators AS o
+    LEFT JOIN rec_devices AS d USING (device_id)
+    LEFT JOIN rec_models AS m USING (model_id)
+    LEFT JOIN derived_counter_inputs AS f USING (device_id)
+    ORDER BY o.device_id, o.start_ns, o.start_frac, o.is_call, o.uid
+),
+
+-- A row waits from the end of the row above, on any stream. An empty OVER streams the sorted rows, without a second sort.
+waited AS (
+    SELECT
+        *,
+        start_ns - lag(start_ns) OVER () + start_frac - lag(start_frac + duration) OVER () AS wait
+    FROM ordered
+),
+
+shown AS (
+    SELECT
+        *,
+        device_id IS DISTINCT FROM lag(device_id) OVER () AS is_first,
+        round(counters[mac_at], 3) AS mac,
+        greatest(mac, round(counters[vec_at], 3)) AS busiest
+    FROM waited
+    WHERE is_shown
+)
+
+SELECT
+    device_id,
+    CASE WHEN (SELECT bool_or(s.source <> 'capture') FROM steps AS s) THEN step_id END AS step_id,
+    csv_text(model_name) AS model_name,
+    coalesce(model_id, no_id()) AS model_id,
+    csv_plain(task_id) AS task_id,
+    csv_plain(stream_id) AS stream_id,
+    csv_plain(infer_id) AS infer_id,
+    csv_text(name) AS name,
+    csv_text(op_type) AS op_type,
+    CASE op_state WHEN '1' THEN 'dynamic' WHEN '0' THEN 'static' ELSE 'N/A' END AS op_state,
+    csv_text(core_type) AS core_type,
+    csv_instant(start_ns) AS start_us,
+    csv_us(duration) AS duration_us,
+    CASE WHEN is_first THEN '0' ELSE csv_us(greatest(wait, 0)) END AS wait_us,
+    csv_plain(block_num) AS block_num,
+    csv_plain(mix_block_num) AS mix_block_num,
+    csv_text(hf32) AS hf32,
+    csv_text(input_shapes) AS input_shapes,
+    csv_text(input_data_types) AS input_data_types,
+    csv_text(input_formats) AS input_formats,
+    csv_text(output_shapes) AS output_shapes,
+    csv_text(output_data_types) AS output_data_types,
+    csv_text(output_formats) AS output_formats,
+    csv_plain(known_id(context_id)) AS context_id,
+    counters,
+    CASE WHEN busiest = 0 THEN '0' ELSE csv_counter(round(counters[mte2_at], 3) / busiest) END AS memory_bound,
+    CASE
+        WHEN mac = 0 OR counters[cycles_at] = 0 OR (duration = 0 AND mac IS NOT NULL) THEN '0'
+        ELSE csv_counter(100 * 1000 * counters[cycles_at] / (cycles_per_us * duration))
+    END AS cube_utilization
+FROM shown

@@ -1,0 +1,21 @@
+-- One row per row of AiCpuData.
+-- version: 1
+-- grain: device_id, position
+-- into: rec_aicpu
+-- inline: true
+SELECT
+    a.device_id,
+    a.row_id AS position,
+    a.stream_id,
+    a.task_id,
+    ms_instant(a.sys_start, c.wall_offset_ns) AS start_ns,
+    ms_instant(a.sys_end, c.wall_offset_ns) AS end_ns,
+    a.sys_start AS start_ms,
+    a.sys_end * 1e3 * 1e3 AS probe,
+    a.compute_time * 1e6 AS compute,
+    a.memcpy_time * 1e6 AS memcpy,
+    a.task_time * 1e6 AS task,
+    a.dispatch_time * 1e6 AS dispatch,
+    a.total_time * 1e6 AS total
+FROM src_aicpu_data AS a
+CROSS JOIN src_capture AS c

@@ -1,0 +1,14 @@
+-- One row per row of AiCpuFromTs.
+-- version: 1
+-- grain: none
+-- into: rec_aicpu_scheduled
+-- inline: true
+SELECT
+    a.device_id,
+    a.stream_id,
+    a.task_id,
+    a.batch_id,
+    ms_instant(a.sys_start, c.wall_offset_ns) AS start_ns,
+    ms_instant(a.sys_end, c.wall_offset_ns) AS end_ns
+FROM src_aicpu_from_ts AS a
+CROSS JOIN src_capture AS c

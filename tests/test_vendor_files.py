@@ -1,0 +1,49 @@
+"""csv/ and timeline.json against the vendor's own answers."""
+
+import pytest
+
+from support.results import read_csv
+from support.vendor_files import assert_same_csv, assert_same_timeline
+
+KINDS = ("op_summary", "op_statistic", "task_time", "api_statistic", "step_trace", "aicpu", "aicpu_mi")
+EMIT = "csv,msprof-json"
+SECOND_ITERATION = {"model_id": 1, "iteration_id": 2}
+CASES = {
+    **{
+        name: (f"made/{name}", f"made/{name}", {})
+        for name in ("train", "level0", "graph", "mixed", "two-devices", "cnn-replayed")
+    },
+    "train-exported": ("made/train-exported", "made/train", {}),
+    "graph-cut": ("made/graph", "made/graph/model1-iter2", SECOND_ITERATION),
+    "mixed-cut": ("made/mixed", "made/mixed/model1-iter2", SECOND_ITERATION),
+    **{name: (f"real/{name}", f"real/{name}", {}) for name in ("310b-addcmul-reparsed", "910b-eye-reparsed")},
+}
+
+
+@pytest.fixture(params=CASES)
+def case(request, shared, analysed):
+    capture, answers, options = CASES[request.param]
+    return analysed(shared / "captures" / capture, emit=EMIT, **options), shared / "expected" / answers
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_csv_equals_the_vendors(case, kind):
+    out, answers = case
+    ours = list(out.glob(f"csv/*/{kind}.csv"))
+    assert len(ours) == (answers / f"{kind}.csv").exists()
+    for path in ours:
+        assert_same_csv(path, answers / f"{kind}.csv")
+
+
+def test_timeline_equals_the_vendors(case):
+    out, answers = case
+    (ours,) = out.glob("msprof-json/*/timeline.json")
+    assert_same_timeline(ours, answers / "timeline.json")
+
+
+def test_shared_match_equals_the_unchanged_vendors(shared, analysed):
+    (ours,) = analysed(shared / "captures/made/train", emit="csv", aicpu_match="shared").glob("csv/*/aicpu.csv")
+    assert_same_csv(ours, shared / "expected/made/train/aicpu.shared.csv")
+    assert [row["Node"] for row in read_csv(ours)] != [
+        row["Node"] for row in read_csv(shared / "expected/made/train/aicpu.csv")
+    ]
