@@ -45,9 +45,10 @@ def run_stage():
     """Rows in, rows out. Any table upstream of the stage can be given; a source that is not is empty.
 
     A column that a row lacks is NULL, but for ROW_DEFAULTS and row_id. Every grain on the way is audited.
+    `also` names further tables that the query reads.
     """
 
-    def run(stage, /, columns="*", order="ALL", where="TRUE", **tables):
+    def run(stage, /, columns="*", order="ALL", where="TRUE", also=(), **tables):
         graph, found = load_graph(), []
         for name, given in tables.items():
             assert {column for row in given for column in row} <= set(graph[name].columns), f"unknown column in {name}"
@@ -57,7 +58,7 @@ def run_stage():
             numbered = [base | {"row_id": number} | row for number, row in enumerate(given, 1)]
             loaders[name] = query_loader(select_rows(graph[name].columns, numbered))
         query = f"SELECT {columns} FROM {stage} WHERE {where} ORDER BY {order}"
-        sink = Sink("test/result", (stage,), lambda cursor: found.extend(cursor.execute(query).fetchall()))
+        sink = Sink("test/result", (stage, *also), lambda cursor: found.extend(cursor.execute(query).fetchall()))
         with open_database(threads=1) as connection:
             run_stages(connection, graph, loaders, [sink], Settings(workers=1, audit_private=True))
         return found

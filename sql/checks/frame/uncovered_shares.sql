@@ -40,7 +40,7 @@ parts AS (
         unnest([waiting_share_ns, split_ns - waiting_share_ns, uncovered_ns - split_ns]) AS own_ns,
         unnest(places) AS place,
         -- Where communication is most of E2E, its largest part must stay the first finding, and cover half of it.
-        if(2 * uncovered_ns > e2e_ns, greatest((uncovered_ns + 1) // 2, e2e_ns - uncovered_ns + 1), 0) AS floor_ns
+        if(2 * uncovered_ns > e2e_ns, greatest(uncovered_ns // 2, e2e_ns - uncovered_ns) + 1, 0) AS floor_ns
     FROM split
 ),
 

@@ -60,7 +60,7 @@ SELECT
         ) END
     ) AS remedy,
     'SELECT coalesce(op_type, name) AS op, outer_operator, module, count(*) AS runs, sum(duration_ns) AS ns FROM kernels'
-    || ' JOIN launches USING (capture_id, device_id, task_uid) WHERE ' || s.this_device || ' AND op IN '
+    || ' LEFT JOIN launches USING (capture_id, device_id, task_uid) WHERE ' || s.this_device || ' AND op IN '
     || sql_values(r.operators) || ' GROUP BY ALL ORDER BY ns DESC' AS evidence_sql
 FROM check_scope AS s
 CROSS JOIN thresholds AS t
