@@ -42,6 +42,6 @@ CREATE MACRO event_fields(event, field) AS {
 CREATE MACRO event_parts(event) AS
 json_extract_string(event, ['/ph', '/cat', '/name', '/pid', '/tid', '/id', '/dur', '/args']);
 
--- The exporter rounds a start and a length apart, so their sum can miss the end of its own Overlap Analysis slice by 1 ns.
+-- The exporter rounds a start and a length apart, so their sum can miss the end of its own Overlap Analysis slice by 2 ns.
 CREATE MACRO stated_end(start_ns, duration, slice_end_ns) AS
-CASE WHEN abs(slice_end_ns - start_ns - duration) <= 1 THEN greatest(slice_end_ns, start_ns) END;
+CASE WHEN abs(slice_end_ns - start_ns - duration) <= 2 THEN greatest(slice_end_ns, start_ns) END;

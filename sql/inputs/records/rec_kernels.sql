@@ -14,7 +14,7 @@ SELECT
     NULL::BIGINT AS start_ns,
     NULL::DOUBLE AS start_frac,
     NULL::DOUBLE AS duration,
-    NULL::BIGINT AS stated_end_ns,        -- where a trace ends the busy time, if that is within 1 ns of the kernel's end
+    NULL::BIGINT AS stated_end_ns,        -- where a trace ends the busy time, if that is within 2 ns of the kernel's end
     NULL::VARCHAR AS name,
     NULL::VARCHAR AS op_type,
     NULL::VARCHAR AS core_type,           -- AI_CORE, AI_VECTOR_CORE, MIX_AIC, AI_CPU, ...; N/A at level 0

@@ -42,15 +42,15 @@ merged AS (
         name,
         k.op_type,
         coalesce(t.a['model id'], k.model_id) AS model_id,
-        coalesce(k.start_ns, t.start_ns) AS start_ns,
-        coalesce(k.duration, t.duration) AS duration,
+        coalesce(t.start_ns, k.start_ns) AS start_ns,
+        coalesce(t.duration, k.duration) AS duration,
         t.a,
         coalesce(contains(t.thread, ' Aicpu '), FALSE) AS is_aicpu,
         -- A lane is named by the group's string or its hash. Older traces only number their lanes, each rank its own way.
         nullif(
             regexp_replace(regexp_extract(t.thread, '^Group (.+?)( Aicpu)? Communication$', 1), '^[0-9]{1,4}$', ''), ''
         ) AS lane_group,
-        row_number() OVER (ORDER BY device_id, coalesce(k.start_ns, t.start_ns), name, run) AS op_uid
+        row_number() OVER (ORDER BY device_id, coalesce(t.start_ns, k.start_ns), name, run) AS op_uid
     FROM drawn AS t
     FULL JOIN listed AS k USING (device_id, name, run)
 ),
@@ -95,7 +95,7 @@ SELECT
     o.tid,
     o.device_id,
     o.name,
-    coalesce(known_text(o.op_type), comm_type_in(o.name)) AS op_type,
+    coalesce(o.op_type, comm_type_in(o.name)) AS op_type,
     -- The digits in a call's name are the last resort: they, too, are the same on every rank.
     coalesce(g.group_name, o.lane_group, o.group_hash, o.digits) AS group_name,
     o.group_hash,

@@ -12,12 +12,24 @@ WITH lanes AS (
     GROUP BY pid, tid
 ),
 
+calls AS (
+    SELECT
+        pid,
+        tid,
+        op_uid,
+        CASE WHEN lag(op_uid) OVER in_lane IS NULL THEN -1 ELSE start_ns END AS from_ns,
+        start_ns + try_cast(duration AS BIGINT) AS end_ns,
+        lead(op_uid) OVER in_lane AS next_op_uid
+    FROM text_comm_calls
+    WINDOW in_lane AS (PARTITION BY pid, tid ORDER BY op_uid)
+),
+
 on_planes AS (
     SELECT
         s.* EXCLUDE (args),
         l.tid AS lane_tid,
         l.group_name,
-        -- A plane may start to wait before the call begins, but ends within it.
+        -- A plane may start to wait while the previous call still runs, so it is the end that places a task.
         s.start_ns + greatest(try_cast(s.duration AS BIGINT) - 2, 0) AS last_ns,
         from_json(
             s.args,
@@ -57,5 +69,8 @@ SELECT
     t.a['size(Byte)'] AS size_bytes,
     t.a['bandwidth(GB/s)'] AS bandwidth
 FROM on_planes AS t
-ASOF LEFT JOIN text_comm_calls AS o ON t.pid = o.pid AND t.lane_tid = o.tid AND t.last_ns >= o.start_ns
+ASOF LEFT JOIN calls AS c ON t.pid = c.pid AND t.lane_tid = c.tid AND t.last_ns >= c.from_ns
+-- A task between two calls prepares the second.
+LEFT JOIN text_comm_calls AS o
+    ON o.op_uid = CASE WHEN t.start_ns > c.end_ns + 2 THEN coalesce(c.next_op_uid, c.op_uid) ELSE c.op_uid END
 LEFT JOIN text_process_devices AS d ON t.pid = d.pid
