@@ -2,6 +2,7 @@
 
 from ascendql.emit.report.sections import (
     benchmark,
+    cluster,
     communication,
     coverage,
     devices,
@@ -15,5 +16,17 @@ from ascendql.emit.report.sections import (
 
 SECTIONS = tuple(
     module.SECTION
-    for module in (overview, findings, benchmark, devices, steps, operators, idle, communication, memory, coverage)
+    for module in (
+        overview,
+        findings,
+        benchmark,
+        cluster,
+        devices,
+        steps,
+        operators,
+        idle,
+        communication,
+        memory,
+        coverage,
+    )
 )

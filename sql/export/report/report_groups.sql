@@ -1,0 +1,18 @@
+-- One row per communication group that the report lists for a job: the incomplete ones first.
+-- version: 1
+-- grain: position
+WITH ranked AS (
+    SELECT
+        *,
+        count(*) OVER (PARTITION BY job_id) AS all_rows,
+        sum(CASE WHEN NOT is_complete THEN 1 ELSE 0 END) OVER (PARTITION BY job_id) AS incomplete,
+        row_number() OVER (PARTITION BY job_id ORDER BY is_complete ASC, size DESC, group_name ASC, group_hash ASC) AS place
+    FROM comm_groups
+    SEMI JOIN report_jobs USING (job_id)
+)
+
+SELECT
+    *,
+    row_number() OVER (ORDER BY job_id, place) AS position
+FROM ranked
+WHERE place <= 6

@@ -1,0 +1,11 @@
+-- One row per job that has, or should have, several ranks; the largest first.
+-- version: 1
+-- grain: position
+SELECT
+    *,
+    count(*) OVER () AS all_rows,
+    row_number() OVER (ORDER BY ranks_loaded DESC, start_ns ASC, job_id ASC) AS position
+FROM jobs
+WHERE greatest(ranks_loaded, ranks_expected) > 1
+ORDER BY position
+LIMIT 3
