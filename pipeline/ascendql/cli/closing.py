@@ -12,12 +12,14 @@ from ascendql.result.connection import connect
 from ascendql.result.diagnosis import read_diagnosis
 
 _MAX_WARNINGS = 5
+_MAX_JOBS = 5
 
 
 def print_closing(result: Result, lang: str) -> None:
     print_text(_contents(result))
     print_overview(result.out, lang)
     with connect(result.out) as connection:
+        _print_verdicts(connection)
         print()
         print_first_findings(read_diagnosis(connection), result.out, lang)
         _print_quality(connection)
@@ -35,6 +37,16 @@ def _contents(result: Result) -> str:
 
 def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _print_verdicts(connection: Connection) -> None:
+    jobs = connection.execute(
+        "SELECT job_id, message FROM jobs WHERE ranks_loaded > 1 ORDER BY cost_ns DESC NULLS LAST, job_id"
+    ).fetchall()
+    for job_id, message in jobs[:_MAX_JOBS]:
+        print_text(f"\n{job_id}: {message}")
+    if len(jobs) > _MAX_JOBS:
+        print_text(f"and {len(jobs) - _MAX_JOBS} more in the table jobs.")
 
 
 def _print_quality(connection: Connection) -> None:

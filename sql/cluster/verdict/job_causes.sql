@@ -96,7 +96,7 @@ causes AS (
         NULL AS stall_step_id
     FROM ranks AS r
     INNER JOIN spans AS s ON r.member = s.member
-    WHERE r.absent_ns >= 0.2 * s.span_ns
+    WHERE r.absent_ns >= 0.15 * s.span_ns
     GROUP BY r.job_id
 )
 
