@@ -4,6 +4,9 @@
 CREATE MACRO layer_pid(process_pid, sort_index, device) AS
 (coalesce(process_pid, 0) * 1024) | (sort_index * 32) | coalesce(device, 31);
 
+-- The vendor holds the bounds of a cut as doubles of microseconds on its own clock, and those are 250 ns apart.
+CREATE MACRO as_double_us(ns, skew_ns) AS (ns + skew_ns + 125) // 250 * 250 - skew_ns;
+
 CREATE MACRO metadata_event(kind, pid, tid, args) AS
 CAST(json_object('name', kind, 'pid', pid, 'tid', tid, 'args', args, 'ph', 'M') AS VARCHAR);
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -102,6 +103,8 @@ def _device(part: Part, offset: int) -> dict[str, object]:
             "anchor_ns": _anchor(part, as_rate(dig(info, "CPU", 0, "Frequency")))[0] + offset,
             "begin_ns": mono_ns + offset,
             "end_ns": None if end_us is None else mono_ns + offset + (end_us - wall_us) * 1000,
+            # The vendor holds the folder's own offset as a double, in microseconds.
+            "skew_ns": int(Decimal(repr(wall_us - mono_ns / 1000)) * 1000) - offset,
             "has_batches": chip not in _CHIPS_WITHOUT_BATCHES
             and (as_integer(info.get("drvVersion")) or 0) >= _BATCH_DRIVER,
         }

@@ -2,7 +2,19 @@
 -- version: 1
 -- grain: task_uid
 -- scope: private
-WITH touching AS (
+WITH origin AS (
+    SELECT min(end_ns) AS origin_ns FROM export_iterations
+),
+
+bounds AS (
+    SELECT
+        *,
+        end_ns - origin_ns + end_drift AS closes
+    FROM export_iterations
+    CROSS JOIN origin
+),
+
+touching AS (
     SELECT
         t.task_uid,
         t.device_id,
@@ -12,8 +24,9 @@ WITH touching AS (
         t.context_id,
         i.model_id,
         i.index_id
-    FROM rec_tasks AS t
-    ASOF INNER JOIN export_iterations AS i ON t.device_id = i.device_id AND t.start_ns <= i.end_ns
+    FROM (SELECT * FROM rec_tasks CROSS JOIN origin) AS t
+    ASOF INNER JOIN bounds AS i
+        ON t.device_id = i.device_id AND t.start_ns - t.origin_ns + coalesce(t.start_frac, 0) <= i.closes
     WHERE t.duration >= i.tasks_from_ns - t.start_ns
 ),
 

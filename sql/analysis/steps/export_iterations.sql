@@ -16,6 +16,7 @@ SELECT
     c.index_id,
     c.start_ns,
     c.end_ns,
+    c.end_drift,
     CASE
         WHEN c.model_id <> no_id() THEN coalesce(earlier.end_ns, 0)
         WHEN c.index_id = 1 THEN 0

@@ -8,7 +8,8 @@ WITH marked AS (
         no_id() AS model_id,
         step_id AS index_id,
         start_ns,
-        end_ns
+        end_ns,
+        0 AS end_drift
     FROM step_candidates
     WHERE source = 'framework'
 ),
@@ -21,7 +22,8 @@ runs AS (
         model_id,
         index_id,
         start_ns,
-        end_ns
+        end_ns,
+        end_drift
     FROM rec_iterations
     ANTI JOIN marked USING (device_id, model_id)
 )
@@ -31,7 +33,8 @@ SELECT
     model_id,
     index_id,
     min(start_ns) AS start_ns,
-    max(end_ns) AS end_ns
+    max(end_ns) AS end_ns,
+    coalesce(arg_max(end_drift, end_ns), 0) AS end_drift
 FROM runs
 WHERE end_ns >= start_ns AND model_id IS NOT NULL AND index_id IS NOT NULL
 GROUP BY device_id, model_id, index_id

@@ -1,4 +1,4 @@
--- One row per event of the CANN layer, but for the starts of flows.
+-- One row per event of the CANN layer, but for the starts of flows. Only its metadata is repeated for every device.
 -- version: 1
 -- grain: none
 -- into: timeline_events
@@ -31,4 +31,4 @@ SELECT
             'connection_id', connection_id
         )
     ) AS event
-FROM timeline_calls
+FROM (SELECT DISTINCT * EXCLUDE (device_id) FROM timeline_calls)

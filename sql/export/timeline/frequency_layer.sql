@@ -7,14 +7,14 @@ WITH readings AS (
     SELECT
         device_id,
         time_ns,
-        mhz
+        to_json(try_cast(mhz AS BIGINT)) AS mhz
     FROM rec_frequencies
     WHERE time_ns IS NOT NULL
     UNION ALL
     SELECT
         device_id,
         synced_ns AS time_ns,
-        core_mhz AS mhz
+        to_json(core_mhz) AS mhz
     FROM rec_devices
     ANTI JOIN rec_frequencies USING (device_id)
     WHERE chip_id IN (4, 5, 7) AND synced_ns IS NOT NULL

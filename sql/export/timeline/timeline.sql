@@ -5,8 +5,8 @@
 WITH windows AS (
     SELECT
         device_id,
-        coalesce(w.start_ns, d.begin_ns, 0) AS start_ns,
-        coalesce(w.end_ns, 9223372036854775807) AS end_ns
+        coalesce(as_double_us(w.start_ns, coalesce(d.skew_ns, 0)), d.begin_ns, 0) AS start_ns,
+        coalesce(as_double_us(w.end_ns, coalesce(d.skew_ns, 0)), 9223372036854775807) AS end_ns
     FROM rec_devices AS d
     LEFT JOIN export_window AS w USING (device_id)
 )

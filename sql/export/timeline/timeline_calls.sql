@@ -1,4 +1,4 @@
--- One row per device and CANN call that the timeline shows for it: the vendor repeats the host's layer for every device.
+-- One row per device and CANN call that the timeline shows for that device.
 -- version: 1
 -- grain: device_id, call_uid
 WITH loads AS (

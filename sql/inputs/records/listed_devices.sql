@@ -13,6 +13,7 @@ SELECT
     tasks_source,
     begin_ns,
     anchor_ns AS synced_ns,
-    end_ns
+    end_ns,
+    skew_ns
 FROM src_devices
 ANTI JOIN text_devices USING (device_id)

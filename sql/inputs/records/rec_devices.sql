@@ -12,6 +12,7 @@ SELECT
     NULL::BIGINT AS begin_ns,       -- start of collection; what starts earlier is warm-up
     NULL::BIGINT AS synced_ns,      -- when its counter was synchronised with the host's
     NULL::BIGINT AS end_ns,         -- end of collection
+    NULL::BIGINT AS skew_ns,        -- how much later the vendor's script engine dates the device's instants
     NULL::BIGINT AS span_start_ns,  -- the span, only where the input states one
     NULL::BIGINT AS span_end_ns
 WHERE FALSE

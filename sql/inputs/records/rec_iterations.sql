@@ -10,5 +10,6 @@ SELECT
     NULL::BIGINT AS start_ns,
     NULL::BIGINT AS end_ns,
     NULL::BIGINT AS start_tick,
-    NULL::BIGINT AS end_tick
+    NULL::BIGINT AS end_tick,
+    NULL::DOUBLE AS end_drift     -- how far after end_ns the vendor's arithmetic in doubles puts the end
 WHERE FALSE
