@@ -1,7 +1,29 @@
 -- One row per step, group, kind of call and link: what this device moved between two ranks of the group.
 -- version: 1
 -- grain: device_id, step_id, group_name, group_hash, kind, src_rank, dst_rank, transport
-WITH links AS (
+WITH called AS (
+    SELECT DISTINCT
+        device_id,
+        group_hash,
+        kind
+    FROM comm_runs
+),
+
+-- The framework's matrix labels a kind by its beginning: reduceScatter as reduce, alltoallv as alltoall.
+labels AS (
+    SELECT
+        m.device_id,
+        m.group_hash,
+        m.kind AS label,
+        min(c.kind) AS kind
+    FROM (SELECT DISTINCT device_id, group_hash, kind FROM rec_comm_matrix) AS m
+    INNER JOIN called AS c
+        ON m.device_id = c.device_id AND m.group_hash = c.group_hash AND starts_with(lower(c.kind), lower(m.kind))
+    GROUP BY m.device_id, m.group_hash, m.kind
+    HAVING count(*) = 1
+),
+
+links AS (
     SELECT
         o.device_id,
         s.step_id,
@@ -23,13 +45,14 @@ WITH links AS (
         m.step_id,
         m.group_name,
         m.group_hash,
-        comm_kind(m.kind) AS kind,
+        coalesce(l.kind, comm_kind(m.kind)) AS kind,
         m.src_rank,
         m.dst_rank,
         m.transport,
         m.size_bytes,
         m.duration_ns AS duration
     FROM rec_comm_matrix AS m
+    LEFT JOIN labels AS l ON m.device_id = l.device_id AND m.group_hash = l.group_hash AND m.kind = l.label
     ANTI JOIN comm_transfers AS t ON m.device_id = t.device_id
 )
 
