@@ -69,8 +69,8 @@ def threads_by_loop(tasks):
 SECTION_TASKS = st.lists(st.tuples(st.sampled_from(["X", "Y", "N/A"]), st.booleans(), st.integers(-1, 9)), max_size=10)
 
 
-@settings(max_examples=8)
-@given(st.lists(SECTION_TASKS, min_size=15, max_size=15))
+@settings(max_examples=4)
+@given(st.lists(SECTION_TASKS, min_size=25, max_size=25))
 def test_threads_equal_a_plain_loop(run_stage, devices):
     devices = [*devices, [("X", False, 8), ("X", False, 0), ("X", False, 1), ("Y", False, -1)]]
     tasks = in_order(

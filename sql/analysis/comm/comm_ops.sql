@@ -49,7 +49,7 @@ SELECT
     coalesce(whole_ns(m.transit), r.transit_ns) AS transit_ns,  -- time in transfers on the main plane
     coalesce(whole_ns(m.wait), r.wait_ns) AS wait_ns,           -- time in Notify_Wait there, outside RDMA transfers
     coalesce(whole_ns(m.synchronization), r.synchronization_ns) AS synchronization_ns,  -- the wait before the first transfer
-    coalesce(whole_ns(m.longest_wait), r.wait_ns) AS peer_wait_ns,  -- the largest wait on any plane; without tasks, wait_ns
+    greatest(whole_ns(m.longest_wait), r.wait_ns) AS peer_wait_ns,  -- the largest wait on any plane; without tasks, wait_ns
     l.base_tid AS tid,                                -- its row in comm_lanes
     known_id(o.connection_id) AS connection_id,       -- shared with the CANN call that launched it
     known_id(o.model_id) AS model_id,                 -- the graph it belongs to; NULL when launched op by op

@@ -13,22 +13,26 @@ WITH pieces AS (
 entries AS (
     SELECT
         entry_id,
-        min(entry) AS entry
+        min(entry) AS entry,
+        min(call_id) AS call_id,
+        min(start_ns) AS start_ns
     FROM export_entries
     GROUP BY entry_id
 ),
 
+-- Where the input does not say which tasks are masters, the framework's own report has the main plane's times.
 calls AS (
     SELECT
         e.entry_id,
         e.entry,
-        CAST(wall_text(t.master_start_ns) AS DOUBLE) AS start_us,
-        t.elapse,
-        t.transit,
-        t.wait,
-        t.synchronization
+        CAST(wall_text(coalesce(t.master_start_ns, e.start_ns)) AS DOUBLE) AS start_us,
+        coalesce(t.elapse, r.elapse_ns) AS elapse,
+        coalesce(t.transit, r.transit_ns) AS transit,
+        coalesce(t.wait, r.wait_ns) AS wait,
+        coalesce(t.synchronization, r.synchronization_ns) AS synchronization
     FROM (SELECT * FROM main_plane_times(pieces)) AS t
     INNER JOIN entries AS e ON t.owner = e.entry_id
+    LEFT JOIN rec_comm_times AS r ON e.call_id = r.op_uid
 ),
 
 times AS (

@@ -16,6 +16,7 @@ keyed AS (
     SELECT
         call_id,
         c.device_id,
+        c.start_ns,
         c.name || '@' || c.group_hash AS entry,
         row_number() OVER (ORDER BY c.device_id DESC, f.position) AS position
     FROM firsts AS f
@@ -27,6 +28,7 @@ keyed AS (
 SELECT
     call_id,
     device_id,
+    start_ns,
     entry,
     min(position) OVER (PARTITION BY entry) AS entry_id,
     -- In communication.json a device replaces the entry of one read before it; in the matrix they add up.

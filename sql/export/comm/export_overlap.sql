@@ -2,29 +2,13 @@
 -- from what a cut holds, and counts kernels on the streams that drive communication as computing.
 -- version: 1
 -- grain: none
-WITH windows AS (
+WITH kernel_times AS (
     SELECT
         device_id,
-        coalesce(w.tasks_from_ns, 0) AS from_ns,
-        coalesce(w.end_ns, 9223372036854775807) AS to_ns,
-        nullif(p.model_id, no_id()) AS graph_id
-    FROM rec_devices
-    LEFT JOIN export_window AS w USING (device_id)
-    CROSS JOIN params AS p
-),
-
-kernel_times AS (
-    SELECT
-        device_id,
-        nearest_end(k.start_ns, k.start_frac, 0) AS start_ns,
-        nearest_end(k.start_ns, k.start_frac, k.duration) AS end_ns
-    FROM rec_kernels AS k
-    INNER JOIN windows AS w USING (device_id)
-    WHERE
-        is_timed(k.start_ns, k.duration)
-        AND NOT is_comm_kernel(k.name)
-        AND k.start_ns <= w.to_ns AND k.duration >= w.from_ns - k.start_ns
-        AND (w.graph_id IS NULL OR k.model_id = w.graph_id)
+        nearest_end(start_ns, start_frac, 0) AS start_ns,
+        nearest_end(start_ns, start_frac, duration) AS end_ns
+    FROM export_kernels
+    WHERE NOT is_comm_kernel(name)
 ),
 
 call_times AS (
@@ -53,21 +37,15 @@ busy AS (
     SELECT * FROM interval_union(either)
 ),
 
--- In the export of a graph, the tasks of other models have no host record, so they all widen the span.
 work AS (
     SELECT * FROM busy
     UNION ALL
     SELECT
-        device_id,
+        t.device_id,
         nearest_end(t.start_ns, t.start_frac, 0) AS start_ns,
         nearest_end(t.start_ns, t.start_frac, t.duration) AS end_ns
-    FROM rec_tasks AS t
-    INNER JOIN windows AS w USING (device_id)
-    WHERE
-        is_timed(t.start_ns, t.duration)
-        AND (widens_span(t.host_type) OR t.model_id <> w.graph_id)
-        AND t.start_ns <= w.to_ns AND t.duration >= w.from_ns - t.start_ns
-        AND device_id IN (SELECT DISTINCT b.device_id FROM busy AS b)
+    FROM export_tasks AS t
+    WHERE widens_span(t.host_type) AND t.device_id IN (SELECT DISTINCT b.device_id FROM busy AS b)
 ),
 
 extents AS (
