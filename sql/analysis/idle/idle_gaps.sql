@@ -67,7 +67,7 @@ SELECT
     END AS before_launch_ns,                              -- the part of the gap before the launch began; NULL if that is unknown
     coalesce(g.task_uid, f.task_uid) AS next_task_uid,    -- the task that ends it; NULL after the last
     g.op_uid AS next_op_uid,                              -- the communication call that ends it, if one does
-    coalesce(k.step_id, c.step_id, u.step_id) AS step_id  -- the step of the work that ends it, else the one it starts in
+    coalesce(k.step_id, c.step_id, u.step_id) AS step_id  -- the step of the work that ends it; if none does, the one it starts in
 FROM gap_causes AS g
 LEFT JOIN explained AS a ON g.device_id = a.device_id AND g.start_ns = a.start_ns
 LEFT JOIN first_tasks AS f ON g.device_id = f.device_id AND g.start_ns = f.start_ns
