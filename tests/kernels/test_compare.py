@@ -7,7 +7,7 @@ import pytest
 import ascendql
 from ascendql.result.compare import compare
 from ascendql.result.gate import judge, parse_percent
-from support.results import read_csv
+from support.results import edit, read_csv
 
 
 def gate(base, new, metric="computing", **options):
@@ -23,7 +23,7 @@ def changes(run_stage, base, new, columns, section="type"):
             steps.append(where | {"computing_ns": sum(durations.values())})
             kernels += [where | {"op_type": op_type, "duration_ns": ns} for op_type, ns in durations.items()]
     devices = [{"pair": 0, "side": side, "capture_id": side} for side in ("base", "new")]
-    tables = {"compared_devices": devices, "step_overall": steps, "steps": [], "kernels": kernels}
+    tables = {"compared_devices": devices, "step_overall": steps, "steps": [], "overall": [], "kernels": kernels}
     return run_stage("compared_changes", columns=columns, where=f"section = '{section}'", **tables)
 
 
@@ -69,6 +69,22 @@ def test_one_slow_rank_fails_the_gate_and_a_missing_one_leaves_it_open(made, ana
     assert gate(analysed(made()), base) == "inconclusive"
     assert gate(base, analysed(made()), rank=0) == "passed"
     assert gate(base, new, rank=7) == "inconclusive"
+
+
+def test_a_whole_capture_is_not_judged_against_one_step(made, analysed, capture):
+    edit(next(capture.glob("device_*/sqlite/step_trace.db")), "DELETE FROM step_trace_data; DELETE FROM StepTime")
+    next(capture.glob("device_*/sqlite/trace.db")).unlink()
+    comparison = compare(capture, analysed(made()))
+    assert comparison.pairs[0].figure("computing")["change_percent"] < -70
+    assert judge(comparison, "computing", 5).status == "inconclusive"
+    assert "marks no steps" in comparison.warnings[0]
+
+
+def test_computing_outside_the_steps_is_pointed_out(made, analysed, capture):
+    database = next(capture.glob("device_*/sqlite/step_trace.db"))
+    edit(database, "DELETE FROM step_trace_data WHERE index_id > 2; DELETE FROM StepTime WHERE index_id > 2")
+    [warning] = compare(analysed(made()), capture).warnings
+    assert "of a device's computing lies outside its steps" in warning
 
 
 def test_level_0_is_matched_by_name_with_a_warning(made, analysed):

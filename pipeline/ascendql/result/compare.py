@@ -16,10 +16,12 @@ from ascendql.result.sides import as_result
 
 SIDES = ("base", "new")
 SECTIONS = ("figure", "type", "shape", "name")
-_TABLES = ("captures", "devices", "settings", "steps", "step_overall", "kernels")
+# Steps that hold less of a device's computing than this leave too much uncompared to go unsaid.
+MIN_COMPUTING_SHARE = 0.95
+_TABLES = ("captures", "devices", "settings", "steps", "overall", "step_overall", "kernels")
 _QUERIES = {
-    "compared_steps": "SELECT pair, side, count(*) AS steps, min(step_source) AS source "
-    "FROM compared_steps GROUP BY ALL",
+    "compared_steps": "SELECT pair, side, count(*) AS steps, min(step_source) AS source, "
+    "sum(computing_share) AS computing_share FROM compared_steps GROUP BY ALL",
     "compared_changes": "SELECT * EXCLUDE (position) FROM compared_changes "
     "ORDER BY position, abs(change_ns) DESC, name, op_type, core_type, input_shapes",
     "compared_settings": "FROM compared_settings ORDER BY ALL",
@@ -34,6 +36,8 @@ class Pair:
     new: Device
     base_steps: int
     new_steps: int
+    # False where a whole capture without steps stands against one of the other side's several steps.
+    has_like_steps: bool
     changes: dict[str, list[Row]]
 
     def __str__(self) -> str:
@@ -85,13 +89,12 @@ def compare_results(base: Path, new: Path, rank: int | None = None) -> Compariso
             gaps += [f"{left if s == 'base' else right} of the {s} side is empty: no step has work." for s in empty]
             continue
         before, after = (steps[number, side] for side in SIDES)
-        pair = Pair(left, right, before["steps"], after["steps"], {name: changes[number, name] for name in SECTIONS})
-        pairs.append(pair)
-        if "capture" in (before["source"], after["source"]) and before["steps"] != after["steps"]:
-            gaps.append(f"{pair}: one side marks no steps, so its whole capture stands against one step of the other.")
+        alike = "capture" not in (before["source"], after["source"]) or before["steps"] == after["steps"]
+        sections = {name: changes[number, name] for name in SECTIONS}
+        pairs.append(Pair(left, right, before["steps"], after["steps"], alike, sections))
     if any(pair.changes["name"] for pair in pairs):
         warnings.append("kernels are matched by name, since a side has no types: those need profiling level 1.")
-    return Comparison(pairs, gaps, warnings)
+    return Comparison(pairs, gaps, warnings + _step_warnings(found["compared_steps"]))
 
 
 def require_pairs(comparison: Comparison) -> None:
@@ -134,3 +137,13 @@ def _unpaired(devices: dict[str, list[Device]], partners: list[tuple[Device, Dev
 def _setting_warnings(differences: list[Row]) -> list[str]:
     listed = "; ".join(f"{row['name']} {row['base_value']} against {row['new_value']}" for row in differences)
     return [f"the profiler settings differ, and that alone changes times: {listed}."] if differences else []
+
+
+def _step_warnings(sides: list[Row]) -> list[str]:
+    warnings = []
+    if any(side["source"] == "capture" for side in sides):
+        warnings.append("a side marks no steps, so its whole capture counts as one. --step-marker can name the steps.")
+    shares = [side["computing_share"] for side in sides if side["computing_share"] is not None]
+    if (least := min(shares, default=1)) < MIN_COMPUTING_SHARE:
+        warnings.append(f"{1 - least:.0%} of a device's computing lies outside its steps, and is not compared.")
+    return warnings

@@ -26,6 +26,8 @@ def judge_pair(pair: Pair, metric: str, percent: float) -> Verdict:
     change = pair.figure(metric)["change_percent"]
     if change is None or not pair.figure(metric)["new_ns"]:
         return Verdict(INCONCLUSIVE, f"{pair} has no {metric} time on one side.")
+    if not pair.has_like_steps:
+        return Verdict(INCONCLUSIVE, f"{pair}: one side marks no steps, so all of it stands against a single step.")
     reason = f"{metric} time per step of {pair} changed by {change:+.2f}%; the limit is +{percent:g}%."
     return Verdict(FAILED if change > percent else PASSED, reason)
 
