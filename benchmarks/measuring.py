@@ -1,5 +1,6 @@
-"""Runs a command and measures it."""
+"""Runs a command, measures it, and checks that it was right."""
 
+import json
 import os
 import subprocess
 import sys
@@ -9,6 +10,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
+
+from ascendql import connect
 
 
 class Cost(NamedTuple):
@@ -45,3 +48,14 @@ def middle(costs: Sequence[Cost]) -> Cost:
 
 def report(what: str, figure: object) -> None:
     print(f"{what:<52}{figure}", flush=True)
+
+
+def check_totals(out: Path, capture: Path) -> None:
+    """A fast run with the wrong answer is no result."""
+    (truth,) = json.loads((capture.parent / "truth.json").read_bytes())["devices"]
+    expected = [(truth["compute_ns"], truth["communication_not_overlapped_ns"], truth["free_ns"])]
+    with connect(out) as connection:
+        found = connection.execute("SELECT computing_ns, uncovered_ns, free_ns FROM overall").fetchall()
+    if found != expected:
+        sys.exit(f"computing, uncovered and free are {found}, but truth.json has {expected}")
+    report("computing, uncovered and free time", "equal truth.json")

@@ -18,7 +18,9 @@ def claims(**cost_by_item):
 def test_a_kernel_group_goes_to_the_check_that_claims_most_for_it(run_stage):
     checks = {"check_id": "a"} | claims(x=10, y=50), {"check_id": "b"} | claims(x=30, y=20, z=5)
     found = costs(run_stage, *checks, pools=[("computing", 300, 0)], columns="check_id, cost_ns, message")
-    assert found == [(name, ns, f"{name} Other findings count part of this time.") for name, ns in (("a", 50), ("b", 35))]
+    assert found == [
+        (name, ns, f"{name} Other findings count part of this time.") for name, ns in (("a", 50), ("b", 35))
+    ]
 
 
 def test_kernels_on_parallel_streams_claim_no_more_than_the_computing_time(run_stage):
@@ -48,7 +50,11 @@ def test_severity_follows_the_share_and_an_unknown_cost_stays_unknown(run_stage)
 
 
 def test_clean_and_skipped_are_told_apart_and_are_no_findings(run_stage):
-    checks = [{"check_id": "a"}, {"check_id": "b", "is_clean": True}, {"check_id": "c", "is_clean": True, "needs": "L1"}]
+    checks = [
+        {"check_id": "a"},
+        {"check_id": "b", "is_clean": True},
+        {"check_id": "c", "is_clean": True, "needs": "L1"},
+    ]
     assert costs(run_stage, *checks) == [("a", None)]
     status = run_stage("check_status", columns="check_id, status, needs", checks=checks, check_scope=[SCOPE])
     assert status == [("a", "fired", None), ("b", "clean", None), ("c", "skipped", "L1")]
@@ -77,7 +83,9 @@ def test_dominant_communication_comes_first_and_costs_fit_whatever_checks_ask(ru
         idle.append(on | {"pool": "host", "idle_ns": 1000 - uncovered})
         exposed = {"exposed_ns": waiting + moving + unsplit, "exposed_waiting_ns": waiting, "exposed_moving_ns": moving}
         calls.append(on | {"op_uid": number} | exposed)
-        checks += [on | {"check_id": pool, "pool": pool, "takes_rest": True} for pool in ("waiting", "moving", "unsplit")]
+        checks += [
+            on | {"check_id": pool, "pool": pool, "takes_rest": True} for pool in ("waiting", "moving", "unsplit")
+        ]
         checks += [on | {"check_id": "a", "pool": pool, "cost_ns": greed} for pool in ("moving", "host", None)]
     found = run_stage(
         "findings",

@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from ascendql.cli import analyze, compare, demo, findings, memory, query, stages, steps, summary, top
+from ascendql.cli import analyze, compare, demo, findings, memory, query, stages, steps, summary, top, trace
 from ascendql.cli.printing import print_error
 from ascendql.errors import AscendqlError
 
@@ -23,6 +23,7 @@ for command in (
     top.top,
     steps.steps,
     memory.memory,
+    trace.trace,
     compare.compare,
     stages.stages,
     stages.lineage,

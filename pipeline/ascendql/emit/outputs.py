@@ -5,12 +5,13 @@ from collections.abc import Callable, Mapping
 from ascendql.emit.cut import cut_sinks
 from ascendql.emit.parquet import parquet_sinks
 from ascendql.emit.target import Target
+from ascendql.emit.trace import trace_sinks
 from ascendql.emit.vendor import csv_sinks, json_sinks
 from ascendql.engine.run import Sink
 from ascendql.library import PER_CAPTURE
 
 WRITERS: Mapping[str, tuple[Callable[[Target], list[Sink]], ...]] = {
-    "trace": (),
+    "trace": (trace_sinks,),
     "csv": (csv_sinks,),
     "msprof-json": (json_sinks,),
 }

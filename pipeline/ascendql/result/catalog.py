@@ -20,8 +20,8 @@ def describe_table(stage: Stage) -> dict[str, Any]:
     }
 
 
-def select_table(out: Path, table: str) -> str:
-    files = file_pattern(out / "parquet" / table, "[!.]*.parquet")
+def select_table(out: Path, table: str, capture_id: str = "[!.]*") -> str:
+    files = file_pattern(out / "parquet" / table, f"{capture_id}.parquet")
     # Without the option, a folder named like `lr=0.1` anywhere above OUT would add a column.
     return f"SELECT * FROM read_parquet({files}, hive_partitioning = false)"
 
