@@ -33,9 +33,8 @@ SELECT
     c.call.start_ns AS from_ns,
     t.track AS to_track,
     t.lane AS to_lane,
-    t.start_ns AS task_ns,
-    -- The two clocks disagree by microseconds, and Perfetto refuses an arrow that points back in time.
-    greatest(t.start_ns, c.call.start_ns + 1) AS to_ns
+    t.start_ns AS to_ns
 FROM targets AS t
 INNER JOIN calls AS c USING (launch_key)
-WHERE c.call.start_ns < t.start_ns OR c.call.start_ns + 1 < t.end_ns
+-- Perfetto refuses or turns round an arrow that points back in time.
+WHERE c.call.start_ns <= t.start_ns

@@ -16,8 +16,8 @@ LEFT JOIN trace_lanes AS l USING (track, start_ns, end_ns)
 INNER JOIN trace_tracks AS t ON s.track = t.track AND coalesce(l.lane, 0) = t.lane
 UNION ALL
 SELECT
-    least(a.from_ns, a.task_ns) AS first_ns,
-    greatest(a.from_ns, a.task_ns) AS last_ns,
+    a.from_ns AS first_ns,
+    a.to_ns AS last_ns,
     concat(
         '{"ph":"s",', f.ids, ',"ts":', trace_time(a.from_ns - f.origin_ns),
         ',"name":"launch","cat":"launch","id":', a.id, '},', chr(10),

@@ -47,7 +47,6 @@ WITH slices AS (
         t.start_ns,
         t.end_ns,
         TRUE AS may_overlap,
-        -- Level 0 of a text export has no CANN calls; there the launch is the framework's.
         coalesce(-1 - l.call_uid, t.connection_id) AS launch_key,
         coalesce(t.name, t.task_type) AS name,
         t.task_type AS category,
