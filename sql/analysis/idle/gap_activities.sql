@@ -20,13 +20,14 @@ threads AS (
     FROM (SELECT DISTINCT device_id, thread_id, issue_thread_id FROM work_launches) AS seen
 ),
 
--- Materialised, or the filter below is pushed inside and the names are matched once per call.
-names AS MATERIALIZED (
+-- Without the aggregate, DuckDB moves the filter on priority below the grouping and matches a name once per call.
+names AS (
     SELECT
         level,
         name,
-        list_position(activities(), call_activity(level, name)) AS priority
-    FROM (SELECT DISTINCT level, name FROM host_calls) AS seen
+        list_position(activities(), call_activity(min(level), name)) AS priority
+    FROM host_calls
+    GROUP BY level, name
 ),
 
 doings AS (
