@@ -50,6 +50,11 @@ def delayed(activity, idle_ns, *call):
     return gap("host_wait", idle_ns, **{activity: idle_ns}) | {"host_calls": calls(*call)}
 
 
+def blocked_from(start_ns):
+    [call] = calls("acl", "aclrtSynchronizeDevice", MS)
+    return gap("host_wait", 5 * MS, synchronize=US) | {"host_calls": [call | {"start_ns": start_ns}]}
+
+
 def operators(*names):
     """Each launches one kernel of 1 ms."""
     call = {"role": "operator", "is_inside_operator": False, "thread_id": 1}
@@ -73,8 +78,8 @@ def collectives(*rows, **tables):
         found["overlap"].append({"kind": "uncovered", "start_ns": end - op.pop("uncovered_ns", op["duration_ns"])})
         found["overlap"][-1]["end_ns"] = end
         traffic = {"transport": op.pop("transport", "HCCS"), "size_bytes": op.pop("size_bytes", 100 * MB)}
-        op.setdefault("transit_ns", op["duration_ns"])
-        found["comm_traffic"].append(traffic | {"op_uid": uid, "duration_ns": op["transit_ns"]})
+        link_ns = op.pop("link_ns", op.setdefault("transit_ns", op["duration_ns"]))
+        found["comm_traffic"].append(traffic | {"op_uid": uid, "duration_ns": link_ns})
         found["comm_ops"].append(op)
     return (
         found | {"scope": {"uncovered_ns": sum(row["end_ns"] - row["start_ns"] for row in found["overlap"])}} | tables
@@ -195,6 +200,7 @@ CASES = {
         MS - 1,
         MS,
     ),
+    "a blocking call only if it began before the device ran dry": Case("synchronization", blocked_from, 0, 1, 5 * MS),
     "a blocking call for most kernels": Case(
         "synchronization",
         lambda count: delayed("synchronize", US, "acl", "aclrtSynchronizeStream", 1, count),
@@ -225,6 +231,9 @@ CASES = {
     ),
     "waiting only where no kernel covers it": Case(
         "peer_wait", lambda ns: collectives({"transit_ns": 4 * MS, "uncovered_ns": ns}), 7 * MS, 5 * MS, 3 * MS
+    ),
+    "what the framework's report leaves unexplained": Case(
+        "peer_wait", lambda ns: collectives({"transit_ns": 0, "wait_ns": 0, "link_ns": ns}), MS, 9 * MS, 9 * MS
     ),
     "moving data": Case("data_transfer", lambda ns: collectives({"transit_ns": ns}), 2 * MS, 2 * MS - 1, 2 * MS),
     "calls of level 0": Case("uncovered_communication", lambda ns: collectives({"transit_ns": ns}), None, MS, 10 * MS),

@@ -2,7 +2,6 @@
 
 import re
 import shlex
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -79,20 +78,26 @@ def findings(
 def print_first_findings(diagnosis: "Diagnosis", out: Path, lang: str) -> None:
     words = _WORDS[lang]
     _print_findings(diagnosis, out, words, SHOWN_AFTER_RUN)
-    fired = len({finding.check_id for finding in diagnosis.findings})
-    skipped = len({check for checks in diagnosis.skipped.values() for check in checks})
-    tally = words["tally"].format(fired=fired, clean=len(diagnosis.clean), skipped=skipped, command=_command(out))
-    print(harmless(tally))
+    fired = {finding.check_id for finding in diagnosis.findings}
+    skipped = {check for checks in diagnosis.skipped.values() for check in checks} - fired
+    counts = {"fired": len(fired), "clean": len(diagnosis.clean), "skipped": len(skipped)}
+    print(harmless(words["tally"].format(command=_command(out), **counts)))
 
 
 def _print_findings(diagnosis: "Diagnosis", out: Path, words: dict[str, str], limit: int | None) -> None:
-    for finding in islice(diagnosis.findings, limit):
+    # A grave finding of unknown cost sorts last, and must not be cut off for that.
+    shown = [
+        finding
+        for position, finding in enumerate(diagnosis.findings)
+        if limit is None or position < limit or (finding.cost_ns is None and finding.severity == "high")
+    ]
+    for finding in shown:
         where = _where(finding, words) if diagnosis.devices > 1 else ""
         evidence = f"ascendql query {shlex.quote(str(out))} {_argument(finding.evidence_sql or '')}"
         _print_entry(finding.severity, f"{_cost(finding, words)}{where}  {finding.message}", finding.remedy)
         print(f"{_INDENT}{harmless(evidence)}\n" if finding.evidence_sql else "")
-    if limit is not None and len(diagnosis.findings) > limit:
-        print(harmless(words["more"].format(count=len(diagnosis.findings) - limit, command=_command(out))))
+    if hidden := len(diagnosis.findings) - len(shown):
+        print(harmless(words["more"].format(count=hidden, command=_command(out))))
     if not diagnosis.findings:
         print(words["none" if diagnosis.has_kernels else "no_kernels"])
 

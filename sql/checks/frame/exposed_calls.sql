@@ -36,12 +36,13 @@ calls AS MATERIALIZED (
         t.link_ns,
         t.rdma_bytes,
         t.rdma_ns,
-        -- A late peer shows on any one plane, but planes also wait for the busiest. The framework's report has only the
-        -- main plane, so there whatever is not a transfer counts as waiting.
-        CASE WHEN greatest(o.peer_wait_ns, o.transit_ns, p.transit_ns) > 0 THEN greatest(0, least(
-            CASE WHEN p.op_uid IS NOT NULL THEN o.peer_wait_ns END,
-            o.duration_ns - coalesce(p.transit_ns, o.transit_ns, 0)
-        )) END AS waiting_ns
+        CASE
+            WHEN coalesce(greatest(o.peer_wait_ns, o.transit_ns, p.transit_ns, t.link_ns), 0) <= 0 THEN NULL
+            -- A late peer shows on any one plane, but the planes also wait while the busiest of them transfers.
+            WHEN p.op_uid IS NOT NULL THEN greatest(0, least(o.peer_wait_ns, o.duration_ns - p.transit_ns))
+            -- The framework's report has the waits of the main plane only, so what no transfer explains is waiting too.
+            ELSE least(o.duration_ns, greatest(0, o.wait_ns, o.duration_ns - greatest(o.transit_ns, t.link_ns)))
+        END AS waiting_ns
     FROM comm_ops AS o
     LEFT JOIN planes AS p ON o.op_uid = p.op_uid
     LEFT JOIN traffic AS t ON o.op_uid = t.op_uid

@@ -2,12 +2,23 @@
 -- version: 1
 -- grain: device_id, pool, reason
 -- scope: private
-WITH drained AS (
+WITH blocking AS (
     SELECT
-        device_id,
-        start_ns
-    FROM idle_activities
-    WHERE activity = 'synchronize'
+        c.start_ns,
+        max(c.end_ns) AS end_ns
+    FROM host_calls AS c
+    SEMI JOIN call_totals AS t ON c.name = t.name AND t.activity = 'synchronize'
+    GROUP BY c.start_ns
+),
+
+-- Gaps that began while the host was blocked. A call on a device that was already idle drained nothing.
+drained AS (
+    SELECT
+        a.device_id,
+        a.start_ns
+    FROM (SELECT * FROM idle_activities WHERE activity = 'synchronize') AS a
+    ASOF INNER JOIN blocking AS b ON a.start_ns >= b.start_ns
+    WHERE a.start_ns <= b.end_ns
 ),
 
 -- A collection or a compilation explains its part of a gap even where the launch that ends the gap is unknown.

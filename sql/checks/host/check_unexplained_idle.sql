@@ -20,8 +20,8 @@ SELECT
     ), as_time(i.idle_ns)) AS message,
     coalesce(format(say(s.lang, 'To find the cause, record {0}.', '要找出原因，请采集{0}。'), s.needs_launches), say(
         s.lang,
-        'They lie between runs of a graph or after the last kernel. Run more iterations per launch of the graph, or profile only the steady steps.',
-        '这些间隙位于图的两次执行之间或最后一个 kernel 之后。请让每次图下发执行更多迭代，或只采集稳定的 step。'
+        'They come after the last kernel or between runs of a graph. Profile only the steady steps, and run more iterations per launch of a graph.',
+        '这些间隙位于最后一个 kernel 之后或图的两次执行之间。请只采集稳定的 step，并让每次图下发执行更多迭代。'
     )) AS remedy,
     'SELECT start_ns, duration_ns, step_id, host_activity, host_call FROM idle_gaps WHERE ' || s.this_device
     || ' AND cause = ''unexplained'' ORDER BY duration_ns DESC LIMIT 20' AS evidence_sql
