@@ -10,12 +10,12 @@ WITH times AS (
         s.device_id,
         s.step_id,
         s.computing_ns + s.free_ns - quantile_disc(s.computing_ns + s.free_ns, 0.5) OVER peers AS excess_ns,
-        excess_ns / median(s.e2e_ns) OVER peers AS share,
+        excess_ns / median(s.e2e_ns) OVER (PARTITION BY s.job_id) AS share,
         dense_rank() OVER (PARTITION BY s.job_id ORDER BY s.rank, s.capture_id, s.device_id) - 1 AS rank_at,
         dense_rank() OVER (PARTITION BY s.job_id ORDER BY s.step_id) - 1 AS step_at
     FROM rank_steps AS s
-    INNER JOIN report_jobs AS j ON s.job_id = j.job_id
-    WHERE j.ranks_loaded > 1 AND s.e2e_ns > 0 AND s.computing_ns IS NOT NULL
+    SEMI JOIN report_jobs AS j ON s.job_id = j.job_id
+    WHERE s.e2e_ns > 0 AND s.computing_ns IS NOT NULL
     WINDOW peers AS (PARTITION BY s.job_id, s.step_id)
 ),
 

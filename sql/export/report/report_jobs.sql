@@ -1,4 +1,4 @@
--- One row per job that has, or should have, several ranks; the largest first.
+-- One row per job of which several ranks are loaded; the largest first.
 -- version: 1
 -- grain: position
 SELECT
@@ -6,6 +6,6 @@ SELECT
     count(*) OVER () AS all_rows,
     row_number() OVER (ORDER BY ranks_loaded DESC, start_ns ASC, job_id ASC) AS position
 FROM jobs
-WHERE greatest(ranks_loaded, ranks_expected) > 1
+WHERE ranks_loaded > 1
 ORDER BY position
 LIMIT 3

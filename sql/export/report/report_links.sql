@@ -34,7 +34,9 @@ judged AS (
         CASE WHEN 2 * size_bytes >= median(size_bytes) OVER alike THEN 1 - bytes_per_ns / median(bytes_per_ns) OVER alike END
             AS shortfall,
         min(least(src_rank, dst_rank)) OVER whole AS first_rank,
-        (max(greatest(src_rank, dst_rank)) OVER whole - first_rank) // 48 + 1 AS ranks_per_cell,
+        max(greatest(src_rank, dst_rank)) OVER whole - first_rank + 1 AS ranks,
+        -- A power of two, so that the ranks of a host share a cell.
+        CAST(pow(2, greatest(ceil(log2(ranks / 64)), 0)) AS BIGINT) AS ranks_per_cell,
         (dst_rank - first_rank) // ranks_per_cell AS x,
         (src_rank - first_rank) // ranks_per_cell AS y
     FROM chosen

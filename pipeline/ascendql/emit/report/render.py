@@ -1,23 +1,24 @@
 """Gathers the sections and fills the templates."""
 
+import os
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+import jinja2
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
+from platformdirs import user_cache_path
 
 from ascendql import units
 from ascendql.emit.report import charts
 from ascendql.emit.report.page import Page
 from ascendql.emit.report.sections import SECTIONS
-from ascendql.emit.report.tables import NO_ROWS, read_stages, result_loaders, sample_captures
+from ascendql.emit.report.tables import read_stages, result_loaders, sample_captures
+from ascendql.engine.cache import digest
 from ascendql.engine.graph import Graph
 from ascendql.options import Resources
-from ascendql.result.connection import connect
-from ascendql.result.diagnosis import read_diagnosis
 from ascendql.result.manifest import Manifest
-from ascendql.result.rows import given_rows
 from ascendql.summary import PARENTS, Device
 from ascendql.wording import term
 
@@ -36,12 +37,8 @@ def render_report(
 ) -> str:
     sample = sample_captures(device.figures["capture_id"] for device in devices)
     stages = [stage for section in SECTIONS for stage in section.stages]
-    has_types = all(device.figures["is_approximate"] is not True for device in devices)
-    loaders = result_loaders(out, manifest, graph, sample) | {"launches": NO_ROWS}
-    loaders |= given_rows("top_choices", [{"group_by": "type" if has_types else "name"}])
-    rows = read_stages(graph, loaders, stages, scratch, resources)
-    with connect(out) as connection:
-        diagnosis = read_diagnosis(connection)
+    loaders = result_loaders(out, manifest, graph, devices, sample)
+    diagnosis, rows = read_stages(graph, loaders, stages, scratch, resources)
     page = Page(out, manifest, manifest.options["lang"], devices, benchmark, diagnosis, sample, rows)
     contents = {section.name: content for section in SECTIONS if (content := section.build(page)) is not None}
     return _environment(page).get_template("page.html").render(contents=contents)
@@ -50,6 +47,7 @@ def render_report(
 def _environment(page: Page) -> Environment:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        bytecode_cache=_compiled_templates(),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -76,6 +74,13 @@ def _environment(page: Page) -> Environment:
         "name": lambda name: units.UNKNOWN if name is None else _clip(name, MAX_NAME),
     }
     return environment
+
+
+def _compiled_templates() -> FileSystemBytecodeCache | None:
+    """Compiling them takes as long as all the queries. A cache folder that cannot be written only costs that time."""
+    folder = user_cache_path("ascendql")
+    pattern = f"template-{digest(Path(__file__).read_bytes(), jinja2.__version__)[:8]}-%s"
+    return FileSystemBytecodeCache(str(folder), pattern) if os.access(folder, os.W_OK) else None
 
 
 def _clip(value: object, limit: int) -> object:

@@ -16,8 +16,7 @@ def build(page: Page) -> Content | None:
     jobs = []
     for job in page.rows["report_jobs"]:
         own = {part: [row for row in page.rows[f"report_{part}"] if row["job_id"] == job["job_id"]] for part in _PARTS}
-        if job["ranks_loaded"] > 1 or own["groups"]:
-            jobs.append({**job, **own, "map": _heat_map(own["heat"]), "matrix": _matrix(own["links"])})
+        jobs.append({**job, **own, "map": _heat_map(own["heat"]), "matrix": _matrix(own["links"])})
     return {"jobs": jobs} if jobs else None
 
 
@@ -43,7 +42,7 @@ def _matrix(rows: Sequence[Row]) -> Content | None:
     across = max(max(row["x"], row["y"]) for row in rows) + 1
     size = min(MATRIX_SIZE / across, 64)
     first, each = rows[0]["first_rank"], rows[0]["ranks_per_cell"]
-    labels = {at: first + at * each for at in range(0, across, label_every(size, room=26))}
+    labels = {at: first + at * each for at in range(0, across, label_every(size, room=32))}
     return {
         "width": round(size, 2),
         "height": round(size, 2),

@@ -9,7 +9,7 @@ from ascendql.summary import CHILDREN, PARENTS, ROWLESS, Device, is_too_free, me
 def build(page: Page) -> Content:
     failed = [entry for entry in page.manifest.captures if entry.status != "ok"]
     content: Content = {"failed": [PurePath(entry.path).name for entry in failed], "mean": None}
-    content["verdicts"] = [job["message"] for job in page.rows["report_jobs"] if job["ranks_loaded"] > 1]
+    content["verdicts"] = [job["message"] for job in page.rows["report_jobs"]]
     if not page.timed:
         return content
     mean = mean_figures(page.timed)
