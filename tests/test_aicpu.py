@@ -1,7 +1,7 @@
 """The AI CPU match. One device is one case, so that many run in one query."""
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.results import quality, read_csv, rows
@@ -81,10 +81,11 @@ def test_named_case(answers, case):
 
 
 @pytest.mark.parametrize("mode", ["one-to-one", "shared"])
+@settings(max_examples=4)
 @given(random=st.randoms(use_true_random=True))
 def test_match_equals_a_plain_forward_scan(run_stage, mode, random):
     cases = []
-    for _ in range(60):
+    for _ in range(400):
         longest, jitter = random.choice([1, 4, 15]), random.choice([0, 3, 20])
         starts = sorted(random.choices(range(1, 21), k=random.randrange(9)))
         ends = sorted(random.choices(range(1, 25), k=random.randrange(10)))

@@ -5,6 +5,11 @@ import json
 import pytest
 
 import ascendql
+from ascendql.emit.text_files import write_csv
+from ascendql.engine.quoting import identifier, select_rows
+from ascendql.engine.run import Settings, Sink, query_loader, run_stages
+from ascendql.engine.session import open_database
+from ascendql.library import load_graph
 from support.results import edit, read_csv, rows
 
 OP_BY_OP = 4294967295
@@ -104,3 +109,28 @@ def test_a_pytorch_capture_gets_the_frameworks_files(made, analysed, form):
     computing = [(int(row["Step"]), round(float(row["Computing"]) * 1000)) for row in table(out, "step_trace_time")]
     assert computing == rows(out, "SELECT step_id, computing_ns FROM step_overall ORDER BY ALL")
     assert len(table(out, "op_summary")) == len(details)
+
+
+def test_calls_that_share_a_connection_are_all_in_the_timeline(run_stage):
+    call = {"level": "acl", "name": "aclrtMalloc", "thread_id": 1, "connection_id": 5, "duration": 1}
+    calls = [call | {"call_uid": at, "start_ns": at} for at in (1, 2)]
+    devices = [{"device_id": 0}, {"device_id": 1}]
+    found = run_stage("cann_layer", "start_ns", where="start_ns > 0", rec_calls=calls, src_devices=devices)
+    assert found == [(1,), (2,)]
+
+
+@pytest.mark.parametrize(("stage", "column"), [("csv_task_time", "task_start(us)"), ("operator_rows", "start_us")])
+def test_many_threads_write_the_rows_in_order(tmp_path, stage, column):
+    """More rows than one thread takes at a time, and stored backwards."""
+    graph, path = load_graph(), tmp_path / "rows.csv"
+    given = {"task_uid": "300000 - range", "start_ns": "2000000 - range", "device_id": 0, "duration": 1, "name": "'k'"}
+    loaders = {"params": query_loader(select_rows(graph["params"].columns, [{}]))}
+    for name in ("rec_tasks", "rec_kernels"):
+        columns = (f"CAST({given.get(title, 'NULL')} AS {kind}) AS {title}" for title, kind in graph[name].columns.items())
+        loaders[name] = query_loader(f"SELECT {', '.join(columns)} FROM range(300000)")
+    sink = Sink("test/csv", (stage,), lambda cursor: write_csv(cursor, stage, path, "COLUMNS('name|start')"))
+    with open_database(threads=4) as connection:
+        run_stages(connection, graph, loaders, [sink], Settings())
+        starts = connection.sql(f"SELECT {identifier(column)} FROM read_csv('{path}', all_varchar = true)").fetchall()
+    assert len(starts) == 300000
+    assert starts == sorted(starts)

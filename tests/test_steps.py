@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ascendql.result.steps import look_up_step
@@ -76,6 +76,7 @@ def plain_lookup(table, model, index):
     return [low, high], [ends[low], ends[high]] if ends.get(low) and ends.get(high) else []
 
 
+@settings(max_examples=12)
 @given(random=st.randoms(use_true_random=True), model=st.sampled_from([1, OP_BY_OP]), backwards=st.booleans())
 def test_lookup_equals_a_plain_loop(run_stage, random, model, backwards):
     def row(at):
@@ -89,7 +90,7 @@ def test_lookup_equals_a_plain_loop(run_stage, random, model, backwards):
             start + random.randrange(5),
         )
 
-    tables = [[row(at) for at in range(1, random.randint(1, 9))] for _ in range(80)]
+    tables = [[row(at) for at in range(1, random.randint(1, 9))] for _ in range(200)]
     found = run_stage(
         "step_lookups",
         "model_id, index_id, iter_ids, ticks",

@@ -38,7 +38,8 @@ def test_csv_equals_the_vendors(case, kind):
 def test_timeline_equals_the_vendors(case):
     out, answers = case
     (ours,) = out.glob("msprof-json/*/timeline.json")
-    assert_same_timeline(ours, answers / "timeline.json")
+    # That host had been up for 207 days, where the doubles in which the vendor holds microseconds are 4 ns apart.
+    assert_same_timeline(ours, answers / "timeline.json", host_noise_ns=2 if "910b-eye" in answers.name else 1)
 
 
 def test_shared_match_equals_the_unchanged_vendors(shared, analysed):

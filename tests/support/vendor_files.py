@@ -33,7 +33,7 @@ def assert_same_csv(ours, theirs):
     _assert_one_constant(skews)
 
 
-def assert_same_timeline(ours, theirs):
+def assert_same_timeline(ours, theirs, host_noise_ns=1):
     got, wanted = _events_by_kind(ours), _events_by_kind(theirs)
     counts, their_counts = ({kind: len(events) for kind, events in side.items()} for side in (got, wanted))
     assert counts == their_counts
@@ -44,7 +44,7 @@ def assert_same_timeline(ours, theirs):
             skews[kind[0]].update(a - b for a, b in zip(instants, their_instants, strict=True))
     # The vendor works out the clock's repeated readings as doubles, which are 250 ns apart.
     assert all(abs(skew) < MAX_SKEW_NS + 250 for skew in skews.pop("AI Core Freq", ()))
-    _assert_one_constant(skews.pop("CANN", set()))
+    _assert_one_constant(skews.pop("CANN", set()), host_noise_ns)
     _assert_one_constant(set().union(*skews.values()))
 
 
@@ -61,9 +61,8 @@ def _close_to(value):
     return pytest.approx(value, abs=0.00101, rel=1e-12)
 
 
-def _assert_one_constant(skews):
-    """Each side rounds to a nanosecond."""
-    assert not skews or (max(skews) - min(skews) <= 2 and max(map(abs, skews)) < MAX_SKEW_NS), sorted(skews)
+def _assert_one_constant(skews, noise_ns=1):
+    assert not skews or (max(skews) - min(skews) <= 2 * noise_ns and max(map(abs, skews)) < MAX_SKEW_NS), sorted(skews)
 
 
 def _settle_ties(header, rows, start):

@@ -2,14 +2,17 @@
 -- version: 1
 -- grain: none
 -- inline: true
-WITH hidden AS (
-    SELECT task_uid
+WITH families AS (
+    SELECT
+        device_id,
+        stream_id,
+        task_id,
+        coalesce(batch_id, 0) AS batch_id,
+        max(known_id(context_id)) AS last_context_id
     FROM export_tasks
     WHERE is_wrapper OR context_id <> no_id()
-    WINDOW same_task AS (PARTITION BY device_id, stream_id, task_id, batch_id)
-    QUALIFY
-        count(*) OVER same_task > 1
-        AND coalesce(max(known_id(context_id)) OVER same_task, -1) NOT IN (-1, CASE WHEN context_id = 0 THEN 0 ELSE -1 END)
+    GROUP BY ALL
+    HAVING count(*) > 1
 ),
 
 -- Most tasks have no binary. They are left out of the join, and known by the capture having such names at all.
@@ -41,10 +44,18 @@ shown AS (
         whole_ns(t.duration) AS duration_ns,
         whole_ns(coalesce(t.start_frac, 0) + t.duration) AS stop_after_ns
     FROM export_tasks AS t
-    ANTI JOIN hidden USING (task_uid)
     LEFT JOIN binaries AS b USING (device_id, stream_id, task_id, batch_id, context_id)
     LEFT JOIN rec_devices AS d USING (device_id)
-    WHERE reaches(t.start_ns, t.duration, d.begin_ns)
+    LEFT JOIN families AS f
+        ON t.device_id = f.device_id AND t.stream_id = f.stream_id AND t.task_id = f.task_id
+        AND coalesce(t.batch_id, 0) = f.batch_id
+    WHERE
+        reaches(t.start_ns, t.duration, d.begin_ns)
+        AND (
+            f.last_context_id IS NULL
+            OR (f.last_context_id = 0 AND t.context_id = 0)
+            OR (t.is_wrapper IS NOT TRUE AND known_id(t.context_id) IS NULL)
+        )
     ORDER BY t.task_uid
 )
 

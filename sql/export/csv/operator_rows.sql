@@ -73,6 +73,7 @@ ordered AS (
     SELECT
         o.*,
         m.name AS model_name,
+        (SELECT bool_or(s.source <> 'capture') FROM steps AS s) AS has_steps,
         reaches(o.start_ns, o.duration, d.begin_ns) AS is_shown,
         nullif(d.core_mhz * d.cube_cores, 0) AS cycles_per_us,
         f.mac_at,
@@ -106,7 +107,7 @@ shown AS (
 
 SELECT
     device_id,
-    CASE WHEN (SELECT bool_or(s.source <> 'capture') FROM steps AS s) THEN step_id END AS step_id,
+    CASE WHEN has_steps THEN step_id END AS step_id,
     csv_text(model_name) AS model_name,
     coalesce(model_id, no_id()) AS model_id,
     csv_plain(task_id) AS task_id,
