@@ -63,7 +63,10 @@ SELECT
     t.a['dst rank'] AS dst_rank,
     t.a['transport type'] AS transport,
     t.a['link type'] AS link_type,
-    t.a['rdma_type'] AS rdma_type,
+    -- A trace seldom says which kind a send is, but a notification is 4 bytes.
+    coalesce(t.a['rdma_type'], CASE
+        WHEN t.name = 'RDMASend' THEN if(t.a['size(Byte)'] > 4, 'RDMA_SEND_PAYLOAD', 'RDMA_SEND_NOTIFY')
+    END) AS rdma_type,
     t.a['data type'] AS data_type,
     t.a['notify_id'] AS notify_id,
     t.a['size(Byte)'] AS size_bytes,
