@@ -75,8 +75,9 @@ def test_tasks_equal_the_vendors_tables(case):
     )
     ours = rows(
         out,
-        """SELECT t.device_id, o.name, o.group_hash, t.name, t.transport, t.link_type, t.rdma_type, t.is_master, t.plane_id,
-            t.stream_id, t.task_id, t.context_id, t.src_rank, t.dst_rank, t.size_bytes, t.duration_ns, t.bandwidth_gbps
+        """SELECT t.device_id, o.name, o.group_hash, t.name, t.transport, t.link_type, t.rdma_type, t.is_master,
+            t.plane_id, t.stream_id, t.task_id, t.context_id, t.src_rank, t.dst_rank, t.size_bytes,
+            t.duration_ns, t.bandwidth_gbps
         FROM comm_tasks t LEFT JOIN comm_ops o USING (op_uid)
         ORDER BY t.device_id, t.start_ns, t.stream_id, t.task_id, t.context_id""",
     )

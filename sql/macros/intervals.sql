@@ -22,7 +22,7 @@ SELECT
 FROM reach
 WHERE busy_until_ns IS NULL OR start_ns > busy_until_ns;
 
--- The time of the disjoint `kept` that none of the disjoint `removed` covers. No piece is empty.
+-- The time of the disjoint `kept` that none of `removed` covers; those may overlap. No piece is empty.
 CREATE MACRO interval_subtract(kept, removed) AS TABLE
 WITH edges AS (
     SELECT

@@ -7,10 +7,6 @@ WITH either AS (
     SELECT * FROM communication_stretches
 ),
 
-busy AS (
-    SELECT * FROM interval_union(either)
-),
-
 stretches AS (
     SELECT
         *,
@@ -30,7 +26,7 @@ stretches AS (
     SELECT
         *,
         'free' AS kind
-    FROM interval_subtract(spans, busy)
+    FROM interval_subtract(spans, either)
 )
 
 SELECT

@@ -27,14 +27,10 @@ communicating AS (
     SELECT * FROM interval_union(call_times)
 ),
 
-either AS (
+busy AS (
     SELECT * FROM computing
     UNION ALL
     SELECT * FROM communicating
-),
-
-busy AS (
-    SELECT * FROM interval_union(either)
 ),
 
 work AS (
