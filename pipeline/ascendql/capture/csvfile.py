@@ -15,6 +15,10 @@ from ascendql.errors import CaptureError
 
 # Counters are told from a user's own columns by the vendor's style: aic_mac_time(us), total_cycles.
 _COUNTER = re.compile(r"[a-z][a-z0-9]*_\w+(\(.*\))?")
+# No cell is NULL but those that a short row lacks, so that a blank row can be told from one that was cut off.
+_OPTIONS = """all_varchar = true, header = true, quote = '"', escape = '"', comment = '', nullstr = chr(1),
+    null_padding = true, parallel = false, hive_partitioning = false, sample_size = 2048"""
+_SHORT_ROW = literal("a row has fewer cells than the header, so the file was cut off (truncated) or edited")
 _RESAVED = "Use the file as the profiler wrote it, not one that a spreadsheet saved"
 
 
@@ -36,15 +40,14 @@ class CsvTable:
 
     def _insert(self, cursor: Connection, path: Path, copy: Path) -> None:
         source = self.source
-        reader = f"""read_csv({file_pattern(copy)}, all_varchar = true, header = true, quote = '"', escape = '"',
-            comment = '', null_padding = false, hive_partitioning = false, sample_size = 2048)"""
+        reader = f"read_csv({file_pattern(copy)}, {_OPTIONS})"
         titles = [row[0] for row in cursor.execute(f"DESCRIBE FROM {reader}").fetchall()]
         stored = {title.strip().lower(): identifier(title) for title in titles}
         found = {name: title for name in source.kinds if (title := source.stored_name(name, stored))}
         if missing := [source.spellings.get(name, [name])[0] for name in source.required if name not in found]:
             raise CaptureError(
-                f"{path} has no column {', '.join(missing)}, or its rows differ in length. It is not a "
-                f"{source.files[0]}, or it was cut off or edited. Its header was read as: {', '.join(titles)[:120]}"
+                f"{path} has no column {', '.join(missing)}. It is empty, not a "
+                f"{source.files[0]}, or has something above its header. The header was read as: {', '.join(titles)[:120]}"
             )
         values = {name: _value(stored[title], source.kinds[name], title) for name, title in found.items()}
         if source.rest:
@@ -60,12 +63,16 @@ class CsvTable:
                 _require_decimals(cursor, reader, stored[found[name]], path)
         columns = ", ".join(values.get(name, "NULL") for name in source.stage.columns)
         is_filled = " OR ".join(f"trim({stored[title]}) <> ''" for title in found.values())
-        cursor.execute(f"INSERT INTO {source.stage.name} SELECT {columns} FROM {reader} WHERE {is_filled}")
+        last = identifier([title for title in titles if not re.fullmatch(r"column\d+", title)][-1])
+        is_whole = f"CASE WHEN {last} IS NULL THEN error({_SHORT_ROW}) ELSE TRUE END"
+        cursor.execute(
+            f"INSERT INTO {source.stage.name} SELECT {columns} FROM {reader} WHERE CASE WHEN {is_filled} THEN {is_whole} END"
+        )
 
 
 def _value(cell: str, kind: str, title: str) -> str:
     if kind == "text":
-        return cell
+        return f"nullif(trim({cell}, ' '), '')"
     number = f"micros_as_ns({cell})" if kind == "clock" else f"try_cast({cell} AS {KINDS[kind]})"
     wanted = "a time in microseconds with all its digits" if kind == "clock" else "a number with a decimal point"
     before, after = literal(f"the column {title} holds "), literal(f", which is not {wanted}. {_RESAVED}")

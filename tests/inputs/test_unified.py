@@ -1,0 +1,101 @@
+"""The unified database across the versions of its schema, and when it is broken."""
+
+import pytest
+
+import ascendql
+from ascendql.errors import CaptureError
+from support.records import read_records
+from support.results import edit, writable_copy
+
+RECORDS = {
+    "rec_kernels": "task_uid, name, start_ns, duration, block_num, mix_block_num",
+    "rec_comm_ops": "op_uid, device_id, name, group_hash, start_ns",
+    "rec_comm_tasks": "position, op_uid, name",
+    "src_capture": "rank, host",
+}
+OLDER = """ALTER TABLE COMMUNICATION_OP DROP COLUMN deviceId; ALTER TABLE COMMUNICATION_OP DROP COLUMN relay;
+    ALTER TABLE COMMUNICATION_TASK_INFO DROP COLUMN isMaster; ALTER TABLE COMPUTE_TASK_INFO DROP COLUMN opState;
+    ALTER TABLE COMPUTE_TASK_INFO RENAME blockDim TO block_dim; DROP TABLE META_DATA; DROP TABLE ENUM_HCCL_LINK_TYPE"""
+NEWER = """ALTER TABLE COMPUTE_TASK_INFO RENAME blockDim TO blockNum; ALTER TABLE COMPUTE_TASK_INFO ADD blockDim DEFAULT 7;
+    ALTER TABLE COMPUTE_TASK_INFO RENAME mixBlockDim TO mixBlockNum; ALTER TABLE TASK ADD depth INTEGER;
+    CREATE TABLE OVERLAP_ANALYSIS (id, deviceId, startNs, endNs, type); PRAGMA journal_mode = WAL"""
+
+
+@pytest.fixture
+def export(made, tmp_path):
+    return writable_copy(made(form="unified"), tmp_path / "rank0_ascend_pt")
+
+
+def database_of(export):
+    return export / "ASCEND_PROFILER_OUTPUT" / "ascend_pytorch_profiler_0.db"
+
+
+@pytest.mark.parametrize("drift", [OLDER, NEWER], ids=["older", "newer"])
+def test_a_renamed_lone_database_of_another_schema_gives_the_same_records(export, tmp_path, drift):
+    clean = read_records(export, **RECORDS)
+    lone = database_of(export).rename(tmp_path / "it's [1] 100%.bin")
+    edit(lone, drift)
+    assert read_records(lone, **RECORDS) == clean
+
+
+def test_a_database_holds_the_jobs_metadata_too(export):
+    (export / "profiler_metadata.json").unlink()
+    found = read_records(export, rec_groups="DISTINCT role", rec_settings="scope, name, value")
+    assert found["rec_groups"] == [("default_group",), ("dp",)]
+    assert ("parallelism", "sequence_parallel", "false") in found["rec_settings"]
+
+
+def test_a_broken_capture_fails_alone_and_names_its_file(made, export, tmp_path):
+    database_of(export).write_bytes(b"garbage" * 1000)
+    cut = writable_copy(made(form="text"), tmp_path / "rank1_ascend_pt")
+    (cut / "profiler_info_0.json").write_text('{"config": {')
+    bare = tmp_path / "rank2_ascend_pt"
+    bare.mkdir()
+    (bare / "profiler_info_2.json").write_text("{}")
+    with pytest.raises(CaptureError) as raised:
+        ascendql.analyze(tmp_path, tmp_path / "out")
+    for part in (
+        f"{database_of(export)} cannot be read",
+        "profiler_info_0.json is cut off",
+        f"{bare} has metadata but no",
+    ):
+        assert part in str(raised.value)
+
+
+def test_a_broken_report_costs_only_its_own_data(export):
+    (export / "ASCEND_PROFILER_OUTPUT" / "analysis.db").write_bytes(b"garbage" * 1000)
+    found = read_records(export, rec_kernels="count(*) > 100", src_notes="code, contains(message, 'analysis.db')")
+    assert found == {"rec_kernels": [(True,)], "src_notes": [("file_unreadable", True)]}
+
+
+def test_replays_of_one_task_get_their_own_counters_and_their_own_call(run_stage):
+    tables = {
+        "src_db_strings": [{"id": 1, "value": "aic_total_time"}, {"id": 2, "value": "aic_mac_ratio"}],
+        "src_db_tasks": [{"global_task_id": 9, "start_ns": start, "end_ns": start + 5} for start in (110, 10)],
+    }
+    readings = [{"global_task_id": 9, "name": name, "value": value} for name, value in ((1, 3000), (1, 4000), (2, 0.5))]
+    counters = run_stage("unified_counters", "task_uid, counters", src_db_counters=readings, **tables)
+    assert counters == [(1, [3.0, 0.5]), (2, [4.0, None])]
+    tables["src_db_comm_ops"] = [
+        {"op_id": 7, "start_ns": 12, "end_ns": 20},
+        {"op_id": 8, "start_ns": 110, "end_ns": 120},
+    ]
+    tables["src_db_comm_tasks"] = [{"global_task_id": 9, "op_id": op_id} for op_id in (8, 7)]
+    assert run_stage("unified_comm_tasks", "start_ns, op_uid", **tables) == [(10, 1), (110, 2)]
+
+
+def test_a_groups_hash_is_the_one_in_the_reports(run_stage):
+    groups = [{"group_name": "group_name_19", "global_ranks": [0, 2]}]
+    found = run_stage("framework_groups", "group_hash, local_rank, global_rank", src_groups=groups)
+    assert found == [("3985310405473756128", 0, 0), ("3985310405473756128", 1, 2)]
+
+
+def test_without_a_framework_the_graph_engines_events_are_paired_into_allocations(run_stage):
+    events = [(2, 5), (1, 10), (2, 20), (1, 30)]
+    found = run_stage(
+        "unified_allocations",
+        "start_ns, end_ns",
+        src_db_strings=[{"id": 1, "value": "allocate"}, {"id": 2, "value": "release"}],
+        src_db_graph_memory=[{"address": 64, "type": kind, "time_ns": time} for kind, time in events],
+    )
+    assert found == [(10, 20), (30, None), (None, 5)]

@@ -1,0 +1,27 @@
+"""What the inputs make of a capture, without the analysis that follows."""
+
+import tempfile
+from pathlib import Path
+
+from ascendql.capture.attach import attach
+from ascendql.capture.find import find_captures
+from ascendql.capture.model import Workspace
+from ascendql.capture.sources import read_sources
+from ascendql.engine.run import Settings, Sink, run_stages
+from ascendql.engine.session import open_database
+from ascendql.library import SQL, load_graph
+
+
+def read_records(path, **columns):
+    """The sorted rows of some tables, given as table="columns". Every grain on the way is audited."""
+    (capture,), found = find_captures([path]), {}
+
+    def fetch(cursor):
+        for table, wanted in columns.items():
+            found[table] = cursor.execute(f"SELECT {wanted} FROM {table} ORDER BY ALL").fetchall()
+
+    with tempfile.TemporaryDirectory() as scratch, open_database(threads=1) as connection:
+        attached = attach(connection, capture, "test", Workspace(read_sources(SQL), Path(scratch)))
+        sinks, settings = [Sink("test/result", tuple(columns), fetch)], Settings(workers=1, audit_private=True)
+        run_stages(connection, load_graph(), attached.loaders, sinks, settings)
+    return found
