@@ -14,7 +14,8 @@ ON_THE_DEVICE = (
     """SELECT stream_id, task_id, context_id, name, task_type, start_ns, duration_ns
     FROM tasks WHERE NOT is_warmup AND NOT is_wrapper""",
     "SELECT kind, start_ns, duration_ns FROM overlap",
-    "SELECT op_type, group_name, is_aicpu, start_ns, duration_ns FROM comm_ops WHERE NOT is_warmup",
+    # An export shows only the expansion of an AI CPU call that began before collection did.
+    "SELECT op_type, group_name, start_ns, duration_ns FROM comm_ops WHERE NOT is_warmup AND NOT is_aicpu",
 )
 IN_THE_EXPORTS = (
     "SELECT rank, level, counter_group, cann_version FROM captures",

@@ -7,7 +7,7 @@ import re
 
 import pytest
 
-from ascendql.capture.jsonfile import MAX_EVENT_BYTES
+from ascendql.capture.textfile import MAX_EVENT_BYTES
 from ascendql.errors import CaptureError
 from support.records import read_records
 from support.results import writable_copy

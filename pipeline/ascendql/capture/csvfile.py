@@ -47,7 +47,7 @@ class CsvTable:
         if missing := [source.spellings.get(name, [name])[0] for name in source.required if name not in found]:
             raise CaptureError(
                 f"{path} has no column {', '.join(missing)}. It is empty, not a "
-                f"{source.files[0]}, or has something above its header. The header was read as: {', '.join(titles)[:120]}"
+                f"{source.files[0]}, or has lines above its header. Its first line is: {', '.join(titles)[:120]}"
             )
         values = {name: _value(stored[title], source.kinds[name], title) for name, title in found.items()}
         if source.rest:
@@ -65,9 +65,8 @@ class CsvTable:
         is_filled = " OR ".join(f"trim({stored[title]}) <> ''" for title in found.values())
         last = identifier([title for title in titles if not re.fullmatch(r"column\d+", title)][-1])
         is_whole = f"CASE WHEN {last} IS NULL THEN error({_SHORT_ROW}) ELSE TRUE END"
-        cursor.execute(
-            f"INSERT INTO {source.stage.name} SELECT {columns} FROM {reader} WHERE CASE WHEN {is_filled} THEN {is_whole} END"
-        )
+        rows = f"SELECT {columns} FROM {reader} WHERE CASE WHEN {is_filled} THEN {is_whole} END"
+        cursor.execute(f"INSERT INTO {source.stage.name} {rows}")
 
 
 def _value(cell: str, kind: str, title: str) -> str:

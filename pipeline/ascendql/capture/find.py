@@ -114,7 +114,7 @@ def _below(folder: Path, depth: int, seen: set[Path]) -> Iterator[Path]:
     deeper = [
         place
         for child in sorted(folder.iterdir())
-        if child.is_dir() and not child.name.startswith(".") and child.name != "__MACOSX"
+        if child.is_dir() and not child.name.startswith(".") and child.name not in ("__MACOSX", "lost+found")
         if not (is_framework and re.fullmatch(_FRAMEWORK_PART, child.name))
         for place in _below(child, depth + 1, seen)
     ]

@@ -9,13 +9,12 @@ from itertools import islice
 from pathlib import Path
 
 from ascendql.capture.model import Workspace
-from ascendql.capture.textfile import utf8_copy
+from ascendql.capture.textfile import MAX_EVENT_BYTES, utf8_copy
 from ascendql.engine.quoting import file_pattern
 from ascendql.engine.session import Connection, create_empty, scalar
 from ascendql.engine.stage import Stage
 from ascendql.errors import CaptureError
 
-MAX_EVENT_BYTES = 16 << 20
 # How many opening braces from the end of a trace are tried as the start of its last whole event.
 _MAX_TRIES = 200
 _ARRAY_START = re.compile(rb'\s*(\{.*?"traceEvents"\s*:\s*)?(?=\[)', re.DOTALL)

@@ -11,6 +11,7 @@ import duckdb
 from ascendql.capture.model import Workspace
 from ascendql.errors import CaptureError
 
+MAX_EVENT_BYTES = 16 << 20
 _CHUNK = 1 << 20
 
 
@@ -38,6 +39,8 @@ def utf8_copy(path: Path, workspace: Workspace) -> Iterator[Path]:
 
 def _cause(error: duckdb.Error, copy: Path) -> str:
     """The reader's account of the fault, without its advice on options that a user cannot set."""
+    if "maximum_object_size" in str(error):
+        return f"it has an event larger than the limit of {MAX_EVENT_BYTES >> 20} MiB, which no profiler writes"
     text = str(error).partition("Error: ")[2].replace(f' in file "{copy}"', "").replace(f' "{copy}"', "")
     lines = text.partition("Possible fixes")[0].partition("The search space")[0].splitlines()
     return " ".join(line for line in lines if line and not line.startswith("Original Line"))[:400].rstrip(". ")

@@ -8,9 +8,9 @@ WITH by_step AS (
 
 by_call AS (
     SELECT
-        s.entry.key AS step,
-        unnest(flatten(list_transform(map_values(s.entry.value), calls -> map_entries(calls)))) AS entry
-    FROM by_step AS s
+        entry.key AS step,
+        unnest(flatten(list_transform(map_values(entry.value), calls -> map_entries(calls)))) AS entry
+    FROM by_step
 )
 
 SELECT

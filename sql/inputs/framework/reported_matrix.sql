@@ -10,9 +10,9 @@ WITH by_step AS (
 
 by_kind AS (
     SELECT
-        s.entry.key AS step,
-        unnest(flatten(list_transform(map_values(s.entry.value), kinds -> map_entries(kinds)))) AS entry
-    FROM by_step AS s
+        entry.key AS step,
+        unnest(flatten(list_transform(map_values(entry.value), kinds -> map_entries(kinds)))) AS entry
+    FROM by_step
 ),
 
 by_link AS (

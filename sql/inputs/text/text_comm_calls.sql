@@ -67,14 +67,20 @@ lane_hashes AS (
     SELECT
         lane_group,
         stated_group_hash(lane_group) AS group_hash
-    FROM (SELECT DISTINCT lane_group FROM merged)
+    FROM (SELECT DISTINCT lane_group FROM merged) AS m
+),
+
+known_hashes AS (
+    SELECT group_hash FROM hashed_groups
+    UNION DISTINCT
+    SELECT group_hash FROM reported_calls
 ),
 
 groups_by_digits AS (
     SELECT
         right(group_hash, 3) AS digits,
         min(group_hash) AS group_hash
-    FROM (SELECT group_hash FROM hashed_groups UNION DISTINCT SELECT group_hash FROM reported_calls)
+    FROM known_hashes
     GROUP BY digits
     HAVING count(*) = 1
 ),

@@ -1,7 +1,6 @@
 -- One row per slice of the trace, with what it shows. Arguments decide that: a cut-off trace may lack the process names.
 -- version: 1
 -- grain: row_id
--- inline: true
 SELECT
     e.row_id,
     CASE
@@ -14,7 +13,7 @@ SELECT
         WHEN contains(e.args, '"level":') OR p.process = 'CANN' THEN 'cann'
         WHEN contains(e.args, '"transport type":') OR starts_with(t.thread, 'Plane') THEN 'comm_task'
         WHEN contains(e.args, '"alg_type":') OR p.process IN ('HCCL', 'Communication') THEN 'comm_op'
-        WHEN contains(e.args, '"event_type":') AND p.process IS DISTINCT FROM 'Ascend Hardware' THEN 'mstx'
+        WHEN contains(e.args, '"event_type":') AND coalesce(p.process, '') <> 'Ascend Hardware' THEN 'mstx'
         ELSE 'other'
     END AS kind,
     e.name,
