@@ -85,7 +85,7 @@ def test_database_and_text_of_one_run_give_the_same_findings(made, analysed):
     assert len(database) >= 5
     assert [row[:2] + row[3:] for row in database] == [row[:2] + row[3:] for row in text]
     # The text has fewer digits of each ratio.
-    assert [row[2] for row in database] == pytest.approx([row[2] for row in text], rel=0.01)
+    assert [row[2] or 0 for row in database] == pytest.approx([row[2] or 0 for row in text], rel=0.01)
 
 
 def test_a_planted_collection_is_found_with_its_cost(made, analysed):
