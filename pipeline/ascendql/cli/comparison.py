@@ -12,7 +12,8 @@ from ascendql.result.top import KEYS
 from ascendql.units import UNKNOWN
 
 _FIGURE_NAMES = {
-    "e2e": "end to end",
+    "e2e": "step (E2E)",
+    "marked_step": "step as marked",
     "uncovered": "uncovered communication",
     "fa": "attention",
     "conv": "convolution",

@@ -15,6 +15,8 @@ from ascendql.result.rows import Row, fetch_rows, given_rows
 from ascendql.result.sides import as_result
 
 SIDES = ("base", "new")
+# A step is judged by its time on the device, which a range on the host need not cover.
+METRICS = {"computing": "computing", "step": "e2e"}
 SECTIONS = ("figure", "type", "shape", "name")
 # Steps that hold less of a device's computing than this leave too much uncompared to go unsaid.
 MIN_COMPUTING_SHARE = 0.95
@@ -43,8 +45,8 @@ class Pair:
     def __str__(self) -> str:
         return str(self.new) if str(self.base) == str(self.new) else f"{self.new} against {self.base}"
 
-    def figure(self, name: str) -> Row:
-        return next(row for row in self.changes["figure"] if row["name"] == name)
+    def figure(self, metric: str) -> Row:
+        return next(row for row in self.changes["figure"] if row["name"] == METRICS[metric])
 
 
 @dataclass(frozen=True)

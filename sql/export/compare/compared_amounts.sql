@@ -79,8 +79,8 @@ SELECT
     step_id,
     'figure' AS section,
     unnest([
-        'step', 'e2e', 'computing', 'uncovered', 'free', 'fa', 'conv', 'matmul', 'vector', 'tensor_move', 'other_cube',
-        'paged_attention', 'fused_comm', 'wait', 'transmit', 'sdma'
+        'e2e', 'computing', 'uncovered', 'free', 'marked_step', 'fa', 'conv', 'matmul', 'vector', 'tensor_move',
+        'other_cube', 'paged_attention', 'fused_comm', 'wait', 'transmit', 'sdma'
     ]) AS name,
     NULL AS op_type,
     NULL AS core_type,
@@ -90,7 +90,7 @@ SELECT
     NULL AS count,
     -- A guess at a kernel's class would show as a change against a side that knows it.
     unnest([
-        step_ns, e2e_ns, computing_ns, uncovered_ns, free_ns, fa_ns, conv_ns, matmul_ns,
+        e2e_ns, computing_ns, uncovered_ns, free_ns, marked_ns, fa_ns, conv_ns, matmul_ns,
         if(is_approximate, NULL, vector_ns), tensor_move_ns, if(is_approximate, NULL, other_cube_ns),
         paged_attention_ns, fused_comm_ns, wait_ns, transmit_ns, sdma_ns
     ]) AS total_ns,

@@ -5,7 +5,7 @@ SELECT
     d.pair,
     d.side,
     o.*,
-    coalesce(s.duration_ns, o.e2e_ns) AS step_ns,
+    s.duration_ns AS marked_ns,
     s.source AS step_source,
     o.computing_ns / nullif(w.computing_ns, 0) AS computing_share
 FROM step_overall AS o
