@@ -1,12 +1,26 @@
--- One row per row of HCCLTaskSingleDevice.
+-- One row per row of HCCLTaskSingleDevice and of KfcTask.
 -- version: 1
 -- grain: device_id, position
 -- into: sqlite_comm_rows
 -- inline: true
+WITH stored_rows AS (
+    SELECT
+        *,
+        row_id AS position,
+        'host' AS origin
+    FROM src_comm_task
+    UNION ALL BY NAME
+    SELECT
+        *,
+        after_host_tasks(row_id) AS position,
+        kfc_origin(source) AS origin
+    FROM src_kfc_task
+)
+
 SELECT
     t.device_id,
-    t.row_id AS position,
-    'host' AS origin,
+    t.position,
+    t.origin,
     t.op_name,
     t.first_timestamp AS launch,
     t.op_type,
@@ -34,5 +48,5 @@ SELECT
     t.notify_id,
     t.size AS size_bytes,
     t.bandwidth
-FROM src_comm_task AS t
+FROM stored_rows AS t
 CROSS JOIN src_capture AS c
