@@ -13,6 +13,7 @@ SLOW, LATE = 13 * MS, 17_000 * MS
         ({"ranks": 8, "ahead": {3: 5 * MS}}, "balanced", None),
         ({"ranks": 2, "compute": {0: SLOW}}, "slow_compute", 0),
         ({"steps": 1, "calls": 1, "compute": {3: 20 * MS}}, "slow_compute", 3),
+        ({"steps": 2, "compute": {0: SLOW}, "pause": {(1, 1, 0): LATE, (2, 2, 1): LATE}}, "slow_compute", 0),
         ({"idle": {2: 4 * MS}}, "slow_host", 2),
         ({"pause": {(1, step, 0): 50 * MS for step in range(1, 5)}}, "slow_host", 1),
         ({"pause": {(1, 3, 0): 200 * MS}}, "stall", 1),

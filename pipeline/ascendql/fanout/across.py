@@ -1,5 +1,6 @@
 """After the units: the tables across captures, and what those add to the captures' own tables."""
 
+import os
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -17,6 +18,9 @@ from ascendql.result.publish import Staging, list_files
 from ascendql.result.stages import run_on_result, table_loaders
 
 _ALL = "all"
+# Without --memory-limit. The calls of all ranks spill beyond it, so memory does not grow with the job.
+_DEFAULT_MEMORY = 10**9
+_DEFAULT_THREADS = 4
 
 
 def analyze_across(
@@ -34,7 +38,9 @@ def analyze_across(
         Sink("parquet/captures", ("captures", "job_devices"), partial(_write_job_ids, aside)),
         Sink("parquet/findings", ("job_findings",), partial(_write_findings, aside), if_rows=True),
     ]
-    seconds = run_on_result(graph, loaders, sinks, place.scratch, resources)
+    threads = resources.threads or min(os.cpu_count() or 1, _DEFAULT_THREADS)
+    share = Resources(resources.memory_limit or _DEFAULT_MEMORY, threads)
+    seconds = run_on_result(graph, loaders, sinks, place.scratch, share)
     place.take(aside.folder, list_files(aside.folder))
     return seconds
 

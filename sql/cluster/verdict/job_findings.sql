@@ -54,7 +54,7 @@ SELECT
         WHEN c.verdict IN ('stall', 'late_start', 'not_captured')
             THEN 'SELECT rank, name, step_id, wait_ns, last_rank FROM comm_waits WHERE job_id = ''{}'' ORDER BY wait_ns DESC LIMIT 20'
         ELSE
-            'SELECT stage, rank, device_id, sum(computing_ns) AS computing_ns, sum(free_ns) AS free_ns, sum(uncovered_ns) AS uncovered_ns '
+            'SELECT stage, rank, device_id, sum(computing_ns) AS computing_ns, sum(free_ns + margin_ns) AS idle_ns, sum(uncovered_ns) AS uncovered_ns '
             || 'FROM rank_steps WHERE job_id = ''{}'' GROUP BY ALL ORDER BY uncovered_ns'
     END, c.job_id) AS evidence_sql
 FROM job_causes AS c

@@ -56,7 +56,7 @@ judged AS (
         e.*,
         -- A rank that holds the others up waits less than they do.
         -low_median(-s.early_ns) OVER (PARTITION BY e.job_id, e.stage, e.step_id) - s.early_ns AS ahead_ns,
-        e.compute_ns >= greatest(0.08 * e.usual_computing_ns, 0.02 * e.step_ns) AS in_compute,
+        e.compute_ns >= greatest(0.05 * e.usual_computing_ns, 0.02 * e.step_ns) AS in_compute,
         e.host_ns >= 0.05 * e.step_ns AS on_host,
         e.link_ns >= 0.02 * e.step_ns AS on_link,
         CASE WHEN e.has_peak AND s.peak_ns >= e.peak_ns AND 2 * e.own_ns >= e.peak_ns THEN e.peak_ns END AS stall_ns

@@ -20,9 +20,12 @@ times AS (
         s.step_id,
         s.e2e_ns,
         s.computing_ns,
-        s.free_ns,
+        s.free_ns + s.margin_ns AS free_ns,
         coalesce(l.link_ns, 0) AS link_ns,
-        coalesce(k.peak_ns, 0) AS peak_ns
+        coalesce(k.peak_ns, 0) AS peak_ns,
+        max(k.peak_ns) OVER (PARTITION BY p.job_id, s.step_id) AS worst_ns,
+        -- A step that is mostly one wait would hide every lesser fault.
+        s.e2e_ns - CASE WHEN s.e2e_ns BETWEEN worst_ns AND 2 * worst_ns THEN worst_ns ELSE 0 END AS steady_ns
     FROM rank_steps AS s
     INNER JOIN job_peers AS p ON s.capture_id = p.capture_id AND s.device_id = p.device_id
     LEFT JOIN link_delays AS l ON p.member = l.member AND s.step_id = l.step_id
@@ -39,7 +42,7 @@ SELECT
     count(*) OVER own AS steps,
     low_median(e2e_ns) OVER own AS usual_step_ns,
     CASE WHEN steps > 1 THEN low_median(peak_ns) OVER own ELSE 0 END AS usual_peak_ns,
-    low_median(e2e_ns) OVER peers AS step_ns,
+    low_median(steady_ns) OVER peers AS step_ns,
     low_median(computing_ns) OVER peers AS usual_computing_ns,
     computing_ns - usual_computing_ns AS compute_ns,
     free_ns - low_median(free_ns) OVER peers AS host_ns,

@@ -9,7 +9,7 @@ WITH times AS (
         s.rank,
         s.device_id,
         s.step_id,
-        s.computing_ns + s.free_ns - quantile_disc(s.computing_ns + s.free_ns, 0.5) OVER peers AS excess_ns,
+        s.e2e_ns - s.uncovered_ns - quantile_disc(s.e2e_ns - s.uncovered_ns, 0.5) OVER peers AS excess_ns,
         excess_ns / median(s.e2e_ns) OVER (PARTITION BY s.job_id) AS share,
         dense_rank() OVER (PARTITION BY s.job_id ORDER BY s.rank, s.capture_id, s.device_id) - 1 AS rank_at,
         dense_rank() OVER (PARTITION BY s.job_id ORDER BY s.step_id) - 1 AS step_at
