@@ -70,6 +70,16 @@ def test_calls_that_run_together_share_their_uncovered_time(run_stage):
     assert shares == [("moving", 40), ("unsplit", 0), ("waiting", 60)]
 
 
+def test_the_largest_part_claims_the_others_only_if_another_finding_could_outrank_it(run_stage):
+    def sizes(computing_ns):
+        call = {"op_uid": 1, "exposed_ns": 520, "exposed_waiting_ns": 300, "exposed_moving_ns": 220}
+        scope = SCOPE | {"uncovered_ns": 520, "computing_ns": computing_ns}
+        return dict(run_stage("uncovered_shares", columns="pool, size_ns", exposed_calls=[call], check_scope=[scope]))
+
+    assert sizes(240) == {"waiting": 300, "moving": 220, "unsplit": 0}
+    assert sizes(100) == {"waiting": 520, "moving": 0, "unsplit": 0}
+
+
 device = st.tuples(st.integers(501, 1000), st.lists(st.integers(0, 100), min_size=3, max_size=3), st.integers(0, 2000))
 
 

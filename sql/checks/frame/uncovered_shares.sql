@@ -22,6 +22,7 @@ split AS (
         s.device_id,
         s.e2e_ns,
         s.uncovered_ns,
+        greatest(s.computing_ns, s.e2e_ns - s.uncovered_ns - s.computing_ns) AS rival_ns,
         coalesce(e.waiting_ns * s.uncovered_ns // nullif(e.exposed_ns, 0), 0)::BIGINT AS waiting_share_ns,
         coalesce((e.waiting_ns + e.moving_ns) * s.uncovered_ns // nullif(e.exposed_ns, 0), 0)::BIGINT AS split_ns,
         [e.most_waiting, e.most_moving, e.most_unsplit] AS places
@@ -40,7 +41,7 @@ parts AS (
         unnest([waiting_share_ns, split_ns - waiting_share_ns, uncovered_ns - split_ns]) AS own_ns,
         unnest(places) AS place,
         -- Where communication is most of E2E, its largest part must stay the first finding, and cover half of it.
-        if(2 * uncovered_ns > e2e_ns, greatest(uncovered_ns // 2, e2e_ns - uncovered_ns) + 1, 0) AS floor_ns
+        if(2 * uncovered_ns > e2e_ns, greatest(uncovered_ns // 2, rival_ns) + 1, 0) AS floor_ns
     FROM split
 ),
 

@@ -27,9 +27,10 @@ items AS (
 pipes AS (
     SELECT
         device_id,
-        first(bound_pipe ORDER BY cost_ns DESC, bound_pipe ASC) AS bound_pipe
+        bound_pipe
     FROM items
-    GROUP BY device_id
+    GROUP BY device_id, bound_pipe
+    QUALIFY row_number() OVER (PARTITION BY device_id ORDER BY sum(cost_ns) DESC, bound_pipe ASC) = 1
 )
 
 SELECT
