@@ -2,8 +2,9 @@
 
 import time
 
-from ascendql.engine.quoting import column_definitions, identifier
-from ascendql.engine.run import Loader, Settings, Sink, query_loader, run_stages
+from given import given_rows
+
+from ascendql.engine.run import Settings, Sink, run_stages
 from ascendql.engine.session import Connection, open_database, scalar
 from ascendql.library import load_graph
 
@@ -58,18 +59,10 @@ def _seconds(calls: int) -> float:
             raise RuntimeError(f"{calls:,} calls gave {found[0]:,} parents and {found[1]:,} launches")
 
     with open_database() as connection:
-        loaders = {name: _loader(connection, name, sql.format(kernels=kernels)) for name, sql in _RECORDS.items()}
+        loaders = {name: given_rows(connection, name, sql.format(kernels=kernels)) for name, sql in _RECORDS.items()}
         started = time.process_time()
         run_stages(connection, load_graph(), loaders, [Sink("check", ("api_calls", "launches"), check)], Settings())
         return time.process_time() - started
-
-
-def _loader(connection: Connection, name: str, sql: str) -> Loader:
-    """Make the rows now, so that making them is not timed."""
-    columns = column_definitions(load_graph()[name].columns)
-    table = identifier(f"given_{name}")
-    connection.execute(f"CREATE TABLE {table} ({columns}); INSERT INTO {table} BY NAME {sql}")
-    return query_loader(f"FROM {table}", view=True)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """csv/ and timeline.json against the vendor's own answers."""
 
+from decimal import Decimal
+
 import pytest
 
 from support.results import read_csv
@@ -7,6 +9,11 @@ from support.vendor_files import assert_same_csv, assert_same_timeline
 
 KINDS = ("op_summary", "op_statistic", "task_time", "api_statistic", "step_trace", "aicpu", "aicpu_mi")
 EMIT = "csv,msprof-json"
+# The framework works these out from instants held as doubles, which are 0.25 us apart.
+FRAMEWORK_TOLERANCES = {
+    "kernel_details.csv": {"Wait Time(us)": 0.5},
+    "step_trace_time.csv": {"Stage": 0.5, "Preparing": 0.5},
+}
 SECOND_ITERATION = {"model_id": 1, "iteration_id": 2}
 CASES = {
     **{
@@ -48,3 +55,18 @@ def test_shared_match_equals_the_unchanged_vendors(shared, analysed):
     assert [row["Node"] for row in read_csv(ours)] != [
         row["Node"] for row in read_csv(shared / "expected/made/train/aicpu.csv")
     ]
+
+
+@pytest.mark.parametrize(
+    "folder", ["text-level0/rank0_*", "text-level2/rank0_*", "text-cann9/*_pt", "4ranks-partial/rank_2_*"]
+)
+def test_the_frameworks_files_equal_those_of_a_real_capture(shared, analysed, folder):
+    (capture,) = shared.glob(f"captures/real/pytorch-{folder}")
+    (ours,) = analysed(capture).glob("csv/*")
+    for name, tolerances in FRAMEWORK_TOLERANCES.items():
+        got, wanted = read_csv(ours / name), read_csv(capture / "ASCEND_PROFILER_OUTPUT" / name)
+        assert list(got[0]) == list(wanted[0])
+        for row, their_row in zip(got, wanted, strict=True):
+            for title, cell in row.items():
+                if cell != their_row[title].replace("HCCL", "COMMUNICATION"):
+                    assert abs(Decimal(cell) - Decimal(their_row[title])) <= tolerances.get(title, 0.00101), (title, row)
