@@ -126,7 +126,9 @@ def test_many_threads_write_the_rows_in_order(tmp_path, stage, column):
     given = {"task_uid": "300000 - range", "start_ns": "2000000 - range", "device_id": 0, "duration": 1, "name": "'k'"}
     loaders = {"params": query_loader(select_rows(graph["params"].columns, [{}]))}
     for name in ("rec_tasks", "rec_kernels"):
-        columns = (f"CAST({given.get(title, 'NULL')} AS {kind}) AS {title}" for title, kind in graph[name].columns.items())
+        columns = (
+            f"CAST({given.get(title, 'NULL')} AS {kind}) AS {title}" for title, kind in graph[name].columns.items()
+        )
         loaders[name] = query_loader(f"SELECT {', '.join(columns)} FROM range(300000)")
     sink = Sink("test/csv", (stage,), lambda cursor: write_csv(cursor, stage, path, "COLUMNS('name|start')"))
     with open_database(threads=4) as connection:

@@ -69,4 +69,7 @@ def test_the_frameworks_files_equal_those_of_a_real_capture(shared, analysed, fo
         for row, their_row in zip(got, wanted, strict=True):
             for title, cell in row.items():
                 if cell != their_row[title].replace("HCCL", "COMMUNICATION"):
-                    assert abs(Decimal(cell) - Decimal(their_row[title])) <= tolerances.get(title, 0.00101), (title, row)
+                    assert abs(Decimal(cell) - Decimal(their_row[title])) <= tolerances.get(title, 0.00101), (
+                        title,
+                        row,
+                    )

@@ -1,12 +1,32 @@
 -- One line per device and step, in microseconds. A capture that marks no steps has one line, without a number.
 -- version: 1
 -- grain: none
-WITH shown AS (
+WITH worked AS (
     SELECT
-        o.*,
+        device_id,
+        step_id,
+        least(first_kernel_ns, first_call_ns) AS first_ns,
+        greatest(last_kernel_ns, last_call_ns) AS last_ns
+    FROM step_extents
+),
+
+-- The framework gives a gap to the step in which it starts: the one after a step's last work, not the one before its first.
+trailing_gaps AS (
+    SELECT
+        device_id,
+        step_id,
+        greatest(lead(first_ns) OVER (PARTITION BY device_id ORDER BY first_ns) - last_ns, 0) AS gap_ns
+    FROM worked
+    WHERE first_ns IS NOT NULL
+),
+
+shown AS (
+    SELECT
+        o.* REPLACE (o.stage_ns + coalesce(g.gap_ns, 0) AS stage_ns),
         s.source AS step_source
     FROM step_overall AS o
     LEFT JOIN steps AS s ON o.device_id = s.device_id AND o.step_id = s.step_id
+    LEFT JOIN trailing_gaps AS g ON o.device_id = g.device_id AND o.step_id = g.step_id
     LEFT JOIN export_window AS w ON o.device_id = w.device_id
     WHERE coalesce(s.end_ns > w.start_ns AND s.start_ns < w.end_ns, TRUE)
 )
@@ -20,7 +40,6 @@ SELECT
         csv_us(o.uncovered_ns),
         csv_us(o.communication_ns - o.uncovered_ns),
         csv_us(o.communication_ns),
-        -- The framework counts as free only the gaps between the step's first work and its last.
         csv_us(coalesce(o.stage_ns + o.bubble_ns - o.computing_ns - o.uncovered_ns, o.free_ns)),
         csv_us(o.stage_ns),
         csv_us(o.bubble_ns),

@@ -5,7 +5,7 @@ WITH facts AS (
     SELECT
         coalesce(p.model_id <> no_id(), FALSE) AS is_graph_export,
         (SELECT coalesce(bool_or(d.chip_id IN (0, 1, 2, 3, 4, 9)), FALSE) FROM rec_devices AS d) AS is_older_chip,
-        EXISTS (SELECT 1 FROM rec_kernels AS k WHERE k.name IS NOT NULL) AS has_operators,
+        (SELECT count(k.name) > 0 FROM rec_kernels AS k) AS has_operators,
         f.is_detailed,
         f.names_device,
         f.blocks

@@ -29,6 +29,7 @@ WITH operators AS (
         k.output_data_types,
         k.output_formats,
         k.context_id,
+        k.cube_utilization AS stated_utilization,
         c.counters
     FROM export_kernels AS k
     LEFT JOIN rec_counters AS c USING (task_uid)
@@ -63,6 +64,7 @@ WITH operators AS (
         NULL AS output_data_types,
         NULL AS output_formats,
         NULL AS context_id,
+        NULL AS stated_utilization,
         NULL AS counters
     FROM export_comm_ops AS o
     LEFT JOIN comm_steps AS s USING (op_uid)
@@ -98,7 +100,7 @@ waited AS (
 shown AS (
     SELECT
         *,
-        device_id IS DISTINCT FROM lag(device_id) OVER () AS is_first,
+        coalesce(device_id <> lag(device_id) OVER (), TRUE) AS is_first,
         round(counters[mac_at], 3) AS mac,
         greatest(mac, round(counters[vec_at], 3)) AS busiest
     FROM waited
@@ -134,6 +136,6 @@ SELECT
     CASE WHEN busiest = 0 THEN '0' ELSE csv_counter(round(counters[mte2_at], 3) / busiest) END AS memory_bound,
     CASE
         WHEN mac = 0 OR counters[cycles_at] = 0 OR (duration = 0 AND mac IS NOT NULL) THEN '0'
-        ELSE csv_counter(100 * 1000 * counters[cycles_at] / (cycles_per_us * duration))
+        ELSE csv_counter(coalesce(stated_utilization, 100 * 1000 * counters[cycles_at] / (cycles_per_us * duration)))
     END AS cube_utilization
 FROM shown

@@ -31,4 +31,4 @@ SELECT
             'connection_id', connection_id
         )
     ) AS event
-FROM (SELECT DISTINCT * EXCLUDE (device_id) FROM timeline_calls)
+FROM (SELECT DISTINCT * EXCLUDE (device_id) FROM timeline_calls) AS calls

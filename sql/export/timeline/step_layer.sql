@@ -26,10 +26,10 @@ WITH traces AS (
 
 metadata AS (
     SELECT unnest(process_events(process_pid, 14, device_id, 'Ascend Hardware')) AS event
-    FROM (SELECT DISTINCT process_pid, device_id FROM traces)
+    FROM (SELECT DISTINCT process_pid, device_id FROM traces) AS processes
     UNION ALL
     SELECT unnest(thread_events(pid, tid, 'Step Trace(Model ID:' || model_id || ')', model_id + 70000)) AS event
-    FROM (SELECT DISTINCT pid, tid, model_id FROM traces)
+    FROM (SELECT DISTINCT pid, tid, model_id FROM traces) AS threads
 ),
 
 passes AS (

@@ -29,6 +29,7 @@ SELECT
     NULL::VARCHAR AS output_shapes,
     NULL::VARCHAR AS output_data_types,
     NULL::VARCHAR AS output_formats,
+    NULL::DOUBLE AS cube_utilization,     -- in percent, where the input states it
     NULL::BIGINT AS thread_id,            -- where and when the operator record says it was launched
     NULL::BIGINT AS launch_ns,
     NULL::BOOLEAN AS on_comm_stream       -- its stream only drives collectives from the AI CPU

@@ -39,6 +39,7 @@ SELECT
     k.output_shapes,
     k.output_data_types,
     k.output_formats,
+    k.cube_utilization,
     FALSE AS on_comm_stream
 FROM text_executions AS e
 LEFT JOIN src_csv_kernels AS k ON e.table_row = k.row_id
