@@ -20,7 +20,7 @@ def as_speed(bytes_per_ns: float | None) -> str:
 
 
 def as_percent(share: float | None) -> str:
-    return UNKNOWN if share is None else f"{share:.1%}"
+    return UNKNOWN if share is None else f"{share:z.1%}"
 
 
 def as_number(number: float | None) -> str:

@@ -6,7 +6,7 @@ WITH ranked AS (
         *,
         count(*) OVER (PARTITION BY job_id) AS all_rows,
         sum(CASE WHEN NOT is_complete THEN 1 ELSE 0 END) OVER (PARTITION BY job_id) AS incomplete,
-        row_number() OVER (PARTITION BY job_id ORDER BY is_complete ASC, size DESC, group_name ASC, group_hash ASC) AS place
+        row_number() OVER (PARTITION BY job_id ORDER BY is_complete ASC, size DESC, calls DESC, group_name ASC, group_hash ASC) AS place
     FROM comm_groups
     SEMI JOIN report_jobs USING (job_id)
 )

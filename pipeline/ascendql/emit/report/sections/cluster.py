@@ -55,9 +55,9 @@ def _matrix(rows: Sequence[Row]) -> Content | None:
     }
 
 
-def _strength(value: float | None, full: float) -> int:
-    """From 0 to 5, the classes of the style sheet."""
-    return int(5 * min(max(value or 0, 0) / full, 1))
+def _strength(value: float | None, full: float) -> str:
+    """From 0 to 5, or x for unknown: the classes of the style sheet."""
+    return "x" if value is None else str(int(5 * min(max(value, 0) / full, 1)))
 
 
 SECTION = Section("cluster", build, ("report_jobs", *(f"report_{part}" for part in _PARTS)))

@@ -7,22 +7,26 @@ from ascendql.summary import CHILDREN, PARENTS, ROWLESS, Device, is_too_free, me
 
 
 def build(page: Page) -> Content:
-    failed = [entry for entry in page.manifest.captures if entry.status != "ok"]
-    content: Content = {"failed": [PurePath(entry.path).name for entry in failed], "mean": None}
-    content["verdicts"] = [job["message"] for job in page.rows["report_jobs"]]
+    failed = [PurePath(entry.path).name for entry in page.manifest.captures if entry.status != "ok"]
     if not page.timed:
-        return content
+        return {"failed": failed, "mean": None}
     mean = mean_figures(page.timed)
-    rowless = tuple(row for row in ROWLESS if mean[f"{row}_ns"])
+    # A step table gives the three parents only, and would make their children unknown for the whole job.
+    detailed = [figures for figures in page.timed if figures["class_basis"]] or page.timed
+    parts = mean_figures(detailed)
     # Notes that carry a figure would differ from device to device, so they are made from the mean.
-    shared = {"worst_wait_ns": mean["worst_wait_ns"], "wait_ns": mean["wait_ns"], "transmit_ns": mean["transmit_ns"]}
+    shared = {name: parts[name] for name in ("wait_ns", "worst_wait_ns", "transmit_ns")}
     shared |= {f"{row}_ns": None for row in ROWLESS}
-    return content | {
+    return {
+        "failed": failed,
         "mean": mean,
+        "parts": parts,
+        "detailed": len(detailed),
         "largest": max(PARENTS, key=lambda parent: mean[f"{parent}_ns"] or 0),
-        "children": CHILDREN | {"computing": CHILDREN["computing"] + rowless},
-        "too_free": sum(map(is_too_free, page.timed)),
-        "notes": dict.fromkeys(note for one in page.timed for note in notes(Device({**one, **shared}), page.lang)),
+        "children": CHILDREN | {"computing": (*CHILDREN["computing"], *(r for r in ROWLESS if parts[f"{r}_ns"]))},
+        "too_free": any(map(is_too_free, page.timed)),
+        "verdicts": [job["message"] for job in page.rows["report_jobs"]],
+        "notes": dict.fromkeys(note for one in detailed for note in notes(Device({**one, **shared}), page.lang)),
     }
 
 
