@@ -140,6 +140,7 @@ def test_a_call_that_outlasts_its_step_stays_in_it_and_leaves_the_next_its_kerne
 
 def test_the_step_table_stands_in_for_missing_kernels(run_stage):
     totals = [{"step_id": step, "computing_ns": 5, "uncovered_ns": 3, "free_ns": step} for step in (1, 2)]
+    totals.append({"step_id": 3, "computing_ns": 5})
     given = {"rec_devices": DEVICE, "rec_step_totals": totals}
     assert run_stage("overall", f"{PARENTS}, vector_ns, source", **given) == [(19, 10, 6, 3, None, "step_table")]
     assert run_stage("step_overall", "step_id, e2e_ns", **given) == [(1, 9), (2, 10)]

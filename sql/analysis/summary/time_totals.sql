@@ -2,7 +2,23 @@
 -- version: 1
 -- grain: device_id, step_id
 -- scope: private
-WITH known AS (
+WITH reported AS (
+    SELECT
+        device_id,
+        step_id,
+        sum(computing_ns) AS computing_ns,
+        sum(communication_ns) AS communication_ns,
+        sum(uncovered_ns) AS uncovered_ns,
+        sum(free_ns) AS free_ns,
+        sum(bubble_ns) AS bubble_ns,
+        sum(preparing_ns) AS preparing_ns
+    FROM rec_step_totals
+    WHERE computing_ns + uncovered_ns + free_ns IS NOT NULL
+    GROUP BY device_id, ROLLUP(step_id)
+    HAVING grouping(step_id) = 1 OR step_id IS NOT NULL
+),
+
+known AS (
     SELECT
         d.device_id,
         c.device_id IS NOT NULL AS has_kernels,
@@ -21,7 +37,7 @@ WITH known AS (
         -- A list of kernels alone says nothing of copies.
         d.device_id IN (SELECT t.device_id FROM tasks AS t WHERE t.name IS NULL OR t.host_task_type IS NOT NULL)
             AS has_all_tasks,
-        d.device_id IN (SELECT r.device_id FROM rec_step_totals AS r) AND NOT has_kernels AS is_reported
+        d.device_id IN (SELECT r.device_id FROM reported AS r) AND NOT has_kernels AS is_reported
     FROM rec_devices AS d
     LEFT JOIN class_totals AS c ON d.device_id = c.device_id AND c.is_whole
     CROSS JOIN (SELECT count(l.task_uid) AS links FROM rec_links AS l) AS f
@@ -54,21 +70,6 @@ kinds AS (
     FROM scopes AS s
     LEFT JOIN kind_totals AS t ON s.device_id = t.device_id AND s.step_id IS NOT DISTINCT FROM t.step_id
     GROUP BY s.device_id, s.step_id
-),
-
-reported AS (
-    SELECT
-        device_id,
-        step_id,
-        sum(computing_ns) AS computing_ns,
-        sum(communication_ns) AS communication_ns,
-        sum(uncovered_ns) AS uncovered_ns,
-        sum(free_ns) AS free_ns,
-        sum(bubble_ns) AS bubble_ns,
-        sum(preparing_ns) AS preparing_ns
-    FROM rec_step_totals
-    GROUP BY device_id, ROLLUP(step_id)
-    HAVING grouping(step_id) = 1 OR step_id IS NOT NULL
 ),
 
 times AS (

@@ -35,7 +35,7 @@ class Page:
 
     @cached_property
     def ranks_are_names(self) -> bool:
-        ranks = [device.figures["rank"] for device in self.devices]
+        ranks = [device.figures["rank"] for device in self.devices if device.figures["device_id"] is not None]
         return None not in ranks and len(set(ranks)) == len(ranks)
 
     def say(self, key: str, /, **values: object) -> str:
