@@ -125,8 +125,8 @@ def test_a_users_checks_appear_like_ours(made, cli, tmp_path):
     (tmp_path / "mine/casts.sql").write_text(re.search(r"```sql\n(.*?)```", DOCS, re.DOTALL)[1])
     (tmp_path / "mine/greedy.sql").write_text(
         "-- The least that a check can say.\n-- version: 1\n-- grain: none\n-- into: checks\n"
-        """SELECT 'greedy' AS check_id, 'high' AS severity, 1e15 AS cost_ns, 'Too slow.' AS message,
-        'Hurry.' AS remedy, 'SELECT ''$HOME "!'' AS word' AS evidence_sql"""
+        """SELECT capture_id, 'greedy' AS check_id, 'high' AS severity, 1e15 AS cost_ns, 'Too slow.' AS message,
+        'Hurry.' AS remedy, 'SELECT ''$HOME "!'' AS word' AS evidence_sql FROM captures"""
     )
     out = tmp_path / "my out"
     done = cli("analyze", made(), "-o", out, "--emit", "parquet", "--stages", tmp_path / "mine", "--lang", "zh")

@@ -94,7 +94,7 @@ def _print_findings(diagnosis: "Diagnosis", out: Path, words: dict[str, str], li
     for finding in shown:
         where = _where(finding, words) if diagnosis.devices > 1 else ""
         evidence = f"ascendql query {shlex.quote(str(out))} {_argument(finding.evidence_sql or '')}"
-        _print_entry(finding.severity, f"{_cost(finding, words)}{where}  {finding.message}", finding.remedy)
+        _print_entry(finding.severity or "", f"{_cost(finding, words)}{where}  {finding.message}", finding.remedy)
         print(f"{_INDENT}{harmless(evidence)}\n" if finding.evidence_sql else "")
     if hidden := len(diagnosis.findings) - len(shown):
         print(harmless(words["more"].format(count=hidden, command=_command(out))))

@@ -16,7 +16,7 @@ class Finding(NamedTuple):
     rank: int | None
     device_id: int | None
     check_id: str
-    severity: str
+    severity: str | None
     cost_ns: int | None
     share: float | None
     message: str

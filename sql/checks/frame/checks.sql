@@ -3,6 +3,8 @@
 -- grain: none
 -- scope: private
 SELECT
+    NULL::VARCHAR AS capture_id,   -- this and rank are accepted, as every public table has them, and not used
+    NULL::BIGINT AS rank,
     NULL::BIGINT AS device_id,     -- without it, the capture's first device
     NULL::VARCHAR AS check_id,
     NULL::VARCHAR AS needs,        -- what the check lacked; the row is then no finding
