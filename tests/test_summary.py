@@ -81,6 +81,17 @@ def test_a_capture_without_kernels_says_so(capture, tmp_path, cli):
     assert "No kernels were recorded" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
 
 
+def test_a_trace_that_was_cut_off_is_not_summarised_in_silence(made, tmp_path):
+    capture = writable_copy(made(form="text"), tmp_path / "cut_ascend_pt")
+    [trace] = capture.rglob("trace_view.json")
+    trace.write_bytes(trace.read_bytes()[:-5000])
+    out = ascendql.analyze(capture, tmp_path / "out", emit="report").out
+    assert "cut off" in written(out)[0]["notes"][0]
+    first_section = (out / "report.html").read_text(encoding="utf-8").partition("</section>")[0]
+    assert "The data has flaws" in first_section
+    assert "The trace was cut off" in first_section
+
+
 def test_the_command_prints_what_analyze_wrote(made, analysed, cli):
     out = analysed(made())
     assert json.loads(cli("summary", out, "--format", "json").stdout) == written(out)

@@ -60,6 +60,16 @@ def test_against_a_benchmark(shared, analysed):
     check(device, read_answer(shared, "pytorch-text-level2/rank0/overall.vs-text-level0-rank1.json"), PARENTS)
 
 
+def test_level_0_without_the_cpu_activity_is_minimal_and_warns_of_its_free_time(shared, tmp_path):
+    capture = writable_copy(real(shared, "pytorch-text-level0"), tmp_path / "rank0_ascend_pt")
+    [path] = capture.glob("profiler_info*.json")
+    info = json.loads(path.read_bytes())
+    info["config"]["common_config"]["activities"].remove("ProfilerActivity.CPU")
+    path.write_text(json.dumps(info))
+    [device] = read_devices(ascendql.analyze(capture, tmp_path / "out", emit="parquet").out)
+    assert summarize(device, "en").bottleneck.endswith("25.908ms\npercentage of free time exceed the threshold 10%. \n")
+
+
 @pytest.mark.parametrize("case", ["fa_pa_mc2", "rdma", "sqe_names"])
 def test_edited_captures(shared, tmp_path, case):
     answer = read_answer(shared, f"pytorch-db-level2/rank0/edited/{case}.json")

@@ -110,11 +110,15 @@ def is_too_free(figures: Figures) -> bool:
 def notes(device: Device, lang: str) -> Iterator[str]:
     """What a reader must know to take the rows rightly."""
     figures = device.figures
+    if figures["is_cut_off"]:
+        yield say(lang, "note.cut_off")
     if figures["source"] == "step_table":
         yield say(lang, "note.step_table")
     if figures["class_basis"]:
         yield say(lang, f"note.{figures['class_basis']}")
-        if figures["is_approximate"] and figures["vector_ns"] is not None:
+        if figures["vector_ns"] is None:
+            yield say(lang, "note.no_cores")
+        elif figures["is_approximate"]:
             yield say(lang, "note.approximate")
         if figures["wait_ns"] is None:
             yield say(lang, "note.no_wait")
@@ -131,10 +135,11 @@ def notes(device: Device, lang: str) -> Iterator[str]:
 
 def _read_figures(out: Path) -> list[dict[str, Any]]:
     """A capture without a device still has a row, so that it can say so."""
-    with open_views(out, ("captures", "overall")) as connection:
+    with open_views(out, ("captures", "overall", "quality")) as connection:
         found = records(
             connection,
-            "SELECT capture_id, c.is_minimal, o.* EXCLUDE (capture_id) "
+            "SELECT capture_id, c.is_minimal, o.* EXCLUDE (capture_id), "
+            "capture_id IN (SELECT capture_id FROM quality WHERE code = 'cut_off_trace') AS is_cut_off "
             "FROM captures AS c LEFT JOIN overall AS o USING (capture_id) ORDER BY o.rank, capture_id, device_id",
         )
     for figures in found:

@@ -16,7 +16,7 @@ def build(page: Page) -> Content | None:
     highest = max(row[measure] or 0 for row in rows for measure in MEASURES)
     scale = axis(highest, 2**30 if highest > 2**30 else 2**20)
     span = max(rows[0]["span_ns"], 1)
-    lines = []
+    lines: list[Content] = []
     for component, group in groupby(rows, lambda row: row["component"]):
         samples = list(group)
         measures = [measure for measure in MEASURES if any(row[measure] for row in samples)]

@@ -19,6 +19,7 @@ def build(page: Page) -> Content:
     shared |= {f"{row}_ns": None for row in ROWLESS}
     return {
         "failed": failed,
+        "warnings": [row["code"] for row in page.rows["report_quality"] if row["severity"] == "warning"],
         "mean": mean,
         "parts": parts,
         "detailed": len(detailed),
