@@ -136,3 +136,8 @@ def test_many_threads_write_the_rows_in_order(tmp_path, stage, column):
         starts = connection.sql(f"SELECT {identifier(column)} FROM read_csv('{path}', all_varchar = true)").fetchall()
     assert len(starts) == 300000
     assert starts == sorted(starts)
+
+
+def test_a_huge_variance_is_written_with_an_exponent(run_stage):
+    calls = [{"call_uid": at, "level": "acl", "name": "aclrtSetDevice", "duration": at * 2e13} for at in (0, 1)]
+    assert run_stage("csv_api_statistic", '"Variance"', rec_calls=calls) == [("1e+20",)]

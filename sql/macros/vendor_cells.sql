@@ -10,8 +10,13 @@ CREATE MACRO csv_instant(ns) AS coalesce(wall_text(ns) || chr(9), 'N/A');
 -- A number with three places in its shortest form: 0.02, 100.0. The JSON writer is twice as fast as a cast.
 CREATE MACRO short_text(three_places) AS CAST(to_json(CAST(three_places AS DOUBLE)) AS VARCHAR);
 
--- A number rounded to three places, ties to even.
-CREATE MACRO csv_number(number) AS coalesce(short_text(round_even(CAST(number AS DOUBLE), 3)), 'N/A');
+-- round() scales by 1000 and back, which disturbs the last digits of a double too large to have three places.
+CREATE MACRO to_three_places(number) AS CASE WHEN abs(number) < 1e13 THEN round(number, 3) ELSE number END;
+
+-- A number rounded to three places, ties to even. A huge one gets an exponent, as the vendor's does.
+CREATE MACRO csv_number(number) AS coalesce(
+    CAST(CASE WHEN abs(number) < 1e13 THEN round_even(CAST(number AS DOUBLE), 3) ELSE number END AS VARCHAR), 'N/A'
+);
 
 -- A length in nanoseconds, which may have a fraction, as microseconds.
 CREATE MACRO csv_us(ns) AS coalesce(short_text(CAST(ns AS BIGINT) / 1000), 'N/A');
