@@ -173,7 +173,7 @@ def test_dask_gives_the_same_tables_though_a_worker_is_killed(job, serial, tmp_p
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "cwd": tmp_path}
     with ExitStack() as stack:
-        stack.enter_context(
+        scheduler = stack.enter_context(
             started("-m", "dask", "scheduler", *local, "--port", 0, "--scheduler-file", contact, **quiet)
         )
         until(lambda: contact.exists() and contact.read_text().rstrip().endswith("}"))
@@ -188,7 +188,16 @@ def test_dask_gives_the_same_tables_though_a_worker_is_killed(job, serial, tmp_p
         run = stack.enter_context(analysing(job, out, "--scheduler", address))
         until(lambda: [process for process in both if is_working(process, out)])[0].kill()
         errors = run.communicate()[1]
-    assert run.returncode == 0, errors
+        assert run.returncode == 0, errors
+
+        # A run that loses its scheduler says so, and leaves that result as it is.
+        run = stack.enter_context(analysing(job, out, "--scheduler", address, "--force"))
+        until(lambda: any(is_working(process, out) for process in both))
+        scheduler.kill()
+        errors = run.communicate()[1]
+    assert run.returncode == 2
+    assert "went away" in errors
+    assert "Traceback" not in errors
     assert tables(out) == tables(serial)
 
 

@@ -51,9 +51,9 @@ def run_on_dask(units: Sequence[Unit], address: str) -> Generator[Outcome, None,
 def _connect(address: str) -> Iterator[Any]:
     connect: Any = distributed.Client
     # Dask logs a traceback for each failure that it also raises.
-    log = logging.getLogger("distributed")
-    level = log.level
-    log.setLevel(logging.CRITICAL)
+    levels = {log: log.level for log in map(logging.getLogger, ("distributed", "distributed.client"))}
+    for log in levels:
+        log.setLevel(logging.CRITICAL)
     try:
         try:
             client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -64,7 +64,8 @@ def _connect(address: str) -> Iterator[Any]:
         with client:
             yield client
     finally:
-        log.setLevel(level)
+        for log, level in levels.items():
+            log.setLevel(level)
 
 
 def _check_workers(client: Any, address: str, wanted: Path) -> None:

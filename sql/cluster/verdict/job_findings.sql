@@ -52,7 +52,8 @@ SELECT
         WHEN c.verdict = 'slow_link'
             THEN 'FROM comm_links WHERE job_id = ''{}'' AND transport <> ''LOCAL'' ORDER BY duration_ns DESC LIMIT 20'
         WHEN c.verdict IN ('stall', 'late_start', 'not_captured')
-            THEN 'SELECT rank, name, step_id, wait_ns, last_rank FROM comm_waits WHERE job_id = ''{}'' ORDER BY wait_ns DESC LIMIT 20'
+            THEN 'SELECT rank, name, step_id, wait_ns, last_rank FROM comm_waits WHERE job_id = ''{}'' AND last_rank '
+            || coalesce('= ' || CASE WHEN c.has_culprit THEN c.rank END, 'IS NULL') || ' ORDER BY wait_ns DESC NULLS LAST LIMIT 20'
         ELSE
             'SELECT stage, rank, device_id, sum(computing_ns) AS computing_ns, sum(free_ns + margin_ns) AS idle_ns, sum(uncovered_ns) AS uncovered_ns '
             || 'FROM rank_steps WHERE job_id = ''{}'' GROUP BY ALL ORDER BY uncovered_ns'
