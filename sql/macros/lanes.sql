@@ -17,7 +17,7 @@ numbered AS (
         *,
         row_number() OVER in_order AS number,
         coalesce(start_ns >= max(end_ns) OVER (in_order ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING), TRUE) AS is_first
-    FROM (SELECT DISTINCT * FROM crowded)
+    FROM (SELECT DISTINCT * FROM crowded) AS once
     WINDOW in_order AS (PARTITION BY track ORDER BY start_ns, end_ns)
 ),
 

@@ -1,0 +1,97 @@
+"""Generates a capture, analyses it, and prints wall time, peak memory and the slowest stages.
+
+With --peer, the vendor's analyser takes turns with ascendql on the same capture, and the ratio is printed.
+"""
+
+import argparse
+import importlib
+import os
+import tempfile
+from pathlib import Path
+
+from measuring import Cost, ascendql, check_totals, middle, report
+from peers import run_advisor, run_msprof
+
+from ascendql.demo import generate
+from ascendql.library import load_graph
+from ascendql.result.manifest import read_manifest
+
+SLOWEST = 12
+# Each is a module of this folder with a function measure().
+FURTHER = ("latency", "scaling", "large", "text_trace", "aicpu", "host_calls", "ranks")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tasks", type=int, default=500_000)
+    parser.add_argument("--no-derived", action="store_true", help="leave out the vendor's derived databases")
+    parser.add_argument("--memory-limit", metavar="SIZE")
+    parser.add_argument("--repeat", type=int, default=3, help="figures are medians of this many runs")
+    parser.add_argument("--peer", type=Path, metavar="PATH", help="the vendor's msprof.py")
+    parser.add_argument(
+        "--advisor", type=Path, nargs=2, metavar=("PROGRAM", "CAPTURE"), help="msprof-analyze, on a rank"
+    )
+    parser.add_argument("--only", choices=FURTHER, help="run this benchmark instead")
+    options = parser.parse_args()
+    load_graph()  # The first run after installing parses the stages; no later one does.
+    with tempfile.TemporaryDirectory(prefix="ascendql-bench-") as folder:
+        if options.only:
+            importlib.import_module(options.only).measure()
+        elif options.advisor:
+            against_advisor(*options.advisor, scratch=Path(folder), repeat=options.repeat)
+        else:
+            whole_run(options, Path(folder))
+
+
+def whole_run(options: argparse.Namespace, scratch: Path) -> None:
+    capture = generate(scratch / "input", "bench", tasks=options.tasks, derived=not options.no_derived)
+    limit = ["--memory-limit", options.memory_limit] if options.memory_limit else []
+    report(f"{options.tasks:,} tasks, {os.cpu_count()} cores", f"median of {options.repeat}")
+    costs: dict[str, list[Cost]] = {"--emit parquet": [], "default outputs": []}
+    peer = []
+    for _ in range(options.repeat):
+        for name, emit in zip(costs, (["--emit", "parquet"], []), strict=True):
+            costs[name].append(ascendql("analyze", capture, "-o", scratch / "out", "--force", *emit, *limit))
+        if options.peer:
+            peer.append(run_msprof(options.peer, capture, scratch))
+    peer_cost = middle([cost for cost, _ in peer]) if peer else None
+    if peer_cost:
+        report(f"the vendor's {peer[0][1]} engine", peer_cost)
+    for name, runs in costs.items():
+        ratio = f"  {peer_cost.seconds / middle(runs).seconds:5.1f} times as fast" if peer_cost else ""
+        report(f"ascendql, {name}", f"{middle(runs)}{ratio}")
+    check_totals(scratch / "out", capture)
+    print_stages(scratch / "out")
+
+
+def against_advisor(program: Path, capture: Path, scratch: Path, repeat: int) -> None:
+    pairs = [
+        (run_advisor(program, capture, scratch), ascendql("analyze", capture, "-o", scratch / "out", "--force"))
+        for _ in range(repeat)
+    ]
+    theirs, ours = (middle(costs) for costs in zip(*pairs, strict=True))
+    report("msprof-analyze advisor all", theirs)
+    report("ascendql, default outputs", f"{ours}  {theirs.seconds / ours.seconds:5.1f} times as fast")
+
+
+def print_stages(out: Path) -> None:
+    """Stages run two at a time, so their seconds add up to more than the wall time."""
+    graph, manifest = load_graph(), read_manifest(out)
+    seconds = manifest.captures[0].seconds
+    groups: dict[str, float] = {}
+    for name, time in seconds.items():
+        if name not in graph.stages:
+            group = f"writing {name.partition('/')[0]}"
+        else:
+            group = graph[name].layer if graph[name].sql else "reading"
+        groups[group] = groups.get(group, 0) + time
+    print("\nShare of the time in stages")
+    for group, time in sorted(groups.items(), key=lambda item: -item[1]):
+        report(f"  {group}", f"{time / sum(groups.values()):7.0%}")
+    print("\nSlowest stages")
+    for name, time in list(seconds.items())[:SLOWEST]:
+        report(f"  {name}", f"{time:7.2f} s")
+
+
+if __name__ == "__main__":
+    main()

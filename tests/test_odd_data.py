@@ -1,0 +1,180 @@
+"""Odd data is kept honest, and a capture's text stays text."""
+
+import csv
+import json
+import random
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+import ascendql
+from ascendql.errors import AscendqlError
+from support.results import edit, quality, rows, writable_copy
+
+TOTALS = "SELECT e2e_ns, computing_ns, uncovered_ns, free_ns FROM overall ORDER BY device_id"
+LOG, OPERATORS = "device_0/sqlite/soc_log.db", "host/sqlite/ge_info.db"
+# The tenth task of the main stream that is a kernel, well after the start of collection.
+A_KERNEL = (
+    "(SELECT rowid FROM AcsqTask WHERE stream_id = 2 AND task_type = 'AI_CORE' ORDER BY start_time LIMIT 1 OFFSET 11)"
+)
+
+
+@pytest.fixture
+def clean(made, analysed):
+    return analysed(made())
+
+
+def analyse(capture, emit="parquet"):
+    return ascendql.analyze(capture, capture.parent.with_name("out"), emit=emit).out
+
+
+def test_metadata_without_data_names_what_is_missing_and_gives_no_verdict(capture, cli, tmp_path):
+    for database in capture.rglob("*.db"):
+        database.write_bytes(b"")
+    done = cli("analyze", capture, "-o", tmp_path / "out")
+    assert (done.returncode, "holds no task" in done.stderr) == (0, True)
+    assert {"no_device_tasks", "no_host_calls"} <= quality(tmp_path / "out").keys()
+    assert rows(tmp_path / "out", TOTALS) == [(None, None, None, None)]
+    assert rows(tmp_path / "out", "SELECT DISTINCT status FROM check_status") == [("skipped",)]
+
+
+def test_a_task_at_time_0_is_set_aside_and_the_span_is_unchanged(capture, clean):
+    edit(capture / LOG, f"UPDATE AcsqTask SET task_time = end_time, start_time = 0 WHERE rowid = {A_KERNEL}")
+    out = analyse(capture)
+    assert quality(out)["tasks_without_time"] == 1
+    assert rows(out, "SELECT e2e_ns FROM overall") == rows(clean, "SELECT e2e_ns FROM overall")
+    assert rows(out, "SELECT count(*) + 1 FROM tasks") == rows(clean, "SELECT count(*) FROM tasks")
+
+
+def test_a_task_that_covers_later_ones_is_flagged_and_busy_time_stays_within_the_span(capture, clean):
+    edit(capture / LOG, f"UPDATE AcsqTask SET task_time = 15000000 WHERE rowid = {A_KERNEL}")
+    out = analyse(capture)
+    assert (quality(out)["tasks_covering_later_ones"], quality(clean).get("tasks_covering_later_ones")) == (1, None)
+    ((span, computing, uncovered, free),) = rows(out, TOTALS)
+    assert computing + uncovered + free == span == rows(clean, TOTALS)[0][0]
+    assert free >= 0
+
+
+def test_one_stream_id_on_three_devices_gives_three_totals(run_stage):
+    devices = [{"device_id": device} for device in range(3)]
+    key = {"stream_id": 2, "task_id": 1}
+    found = run_stage(
+        "overall",
+        "device_id, computing_ns",
+        src_devices=devices,
+        src_acsq_task=[d | key | {"start_time": 100, "task_time": 10 + d["device_id"]} for d in devices],
+        src_task_info=[d | key | {"batch_id": 0, "context_id": 4294967295, "op_name": "Add"} for d in devices],
+    )
+    assert found == [(0, 10), (1, 11), (2, 12)]
+
+
+def test_unfamiliar_names_types_and_chips_are_classed_by_their_records(capture, clean):
+    edit(capture / "host/sqlite/hccl.db", "UPDATE HCCLTask SET name = 'MatMul_Novel' WHERE name = 'Notify_Record'")
+    edit(capture / OPERATORS, "UPDATE TaskInfo SET task_type = '77' WHERE op_type = 'Gelu'")
+    for path in capture.rglob("info.json*"):
+        path.write_text(path.read_text().replace('"platform_version":"5"', '"platform_version":"99"'))
+    out = analyse(capture)
+    assert rows(out, TOTALS) == rows(clean, TOTALS)
+    assert rows(out, "SELECT chip, chip_id FROM devices") == [(None, 99)]
+    assert quality(out).keys() - quality(clean).keys() >= {"unknown_chip", "unknown_task_type", "unknown_comm_task"}
+
+
+def test_an_event_wait_that_spans_a_collective_is_not_computing(run_stage):
+    found = run_stage(
+        "overall",
+        "computing_ns, communication_ns, uncovered_ns",
+        rec_tasks=[
+            {"task_uid": 1, "start_ns": 10, "duration": 10, "host_type": "KERNEL_AICORE"},
+            {"task_uid": 2, "start_ns": 20, "duration": 100, "host_type": "EVENT_WAIT"},
+        ],
+        rec_kernels=[{"task_uid": 1, "start_ns": 10, "duration": 10, "name": "Add"}],
+        rec_comm_ops=[{"op_uid": 1, "start_ns": 30, "duration": 80, "name": "hcom_allReduce__1_0_1"}],
+    )
+    assert found == [(10, 80, 80)]
+
+
+def test_a_kernel_without_tensors_or_a_host_record_keeps_its_time(capture, clean):
+    edit(
+        capture / OPERATORS, "UPDATE TaskInfo SET input_shapes = NULL, input_data_types = 'N/A' WHERE op_type = 'Gelu'"
+    )
+    edit(capture / "host/sqlite/runtime.db", "DELETE FROM HostTask WHERE kernel_name LIKE 'Gelu%'")
+    out = analyse(capture)
+    assert rows(out, TOTALS) == rows(clean, TOTALS)
+    unknown = "SELECT DISTINCT input_shapes, input_data_types, connection_id FROM kernels WHERE op_type = 'Gelu'"
+    assert rows(out, unknown) == [(None, None, None)]
+
+
+def test_a_hostile_name_is_exact_in_parquet_and_harmless_elsewhere(capture, cli, tmp_path):
+    name = "=cmd|'/c x'!A1,\"\\\r\n</script><img src=x>\x1b[2J'); DROP TABLE kernels; -- ../性能"
+    text = name.replace("'", "''")
+    edit(capture / OPERATORS, f"UPDATE TaskInfo SET op_name = '{text}', op_type = '{text}' WHERE task_type = 'AI_CPU'")
+    edit(capture / "host/sqlite/ge_hash.db", f"UPDATE GeHashInfo SET hash_value = '{text}' || hash_key")
+    edit(capture / "host/sqlite/api_event.db", f"UPDATE ApiData SET id = '{text}' WHERE id = 'aclnnGelu'")
+    out = tmp_path / "out"
+    printed = [cli("analyze", capture, "-o", out, "--emit", "trace,csv,report,msprof-json"), cli("top", out)]
+    assert [(done.returncode, "\x1b" in done.stdout + done.stderr) for done in printed] == [(0, False)] * 2
+    assert rows(out, "SELECT DISTINCT name FROM kernels WHERE core_type = 'AI_CPU'") == [(name,)]
+    for path in out.glob("csv/*/*.csv"):
+        with path.open(newline="", encoding="utf-8") as file:
+            assert {cell for row in csv.reader(file) for cell in row if "cmd" in cell} <= {f"'{name}"}, path
+    for path in out.rglob("*.json"):
+        json.loads(path.read_bytes())
+    assert name in {e["name"] for e in json.loads(next(out.glob("trace/*")).read_bytes())["traceEvents"]}
+    assert "<img" not in (out / "report.html").read_text(encoding="utf-8")
+    for (evidence,) in rows(out, "SELECT evidence_sql FROM findings"):
+        assert rows(out, evidence)
+
+
+def damage_bytes(rng, path):
+    content = bytearray(path.read_bytes())
+    at = rng.randrange(len(content))
+    match rng.choice(["cut", "flip", "zero", "remove", "folder"]):
+        case "cut":
+            path.write_bytes(content[:at])
+        case "flip":
+            for _ in range(8):
+                content[rng.randrange(len(content))] = rng.randrange(256)
+            path.write_bytes(content)
+        case "zero":
+            content[at : at + 600] = bytes(len(content[at : at + 600]))
+            path.write_bytes(content)
+        case action:
+            path.unlink()
+            if action == "folder":
+                path.mkdir()
+
+
+def damage_values(rng, path):
+
+    with closing(sqlite3.connect(path)) as connection:
+        table = rng.choice(connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall())[0]
+        columns = [row[1] for row in connection.execute(f"PRAGMA table_info({table})") if not row[5]]
+    values = ["NULL", "-1", "0", "'junk'", "1.5", "9223372036854775807", "1e300", "x'ff00'"]
+    changes = (
+        f'UPDATE {table} SET "{rng.choice(columns)}" = {rng.choice(values)} WHERE rowid % {rng.choice([1, 7, 50])} = 0;'
+        for _ in range(2)
+    )
+    edit(path, "".join(changes))
+
+
+def damage(seed, capture):
+    rng = random.Random(seed)
+    files = sorted(p for p in capture.rglob("*") if p.is_file() and p.stat().st_size and p.suffix != ".done")
+    databases = [path for path in files if path.suffix == ".db"]
+    if databases and rng.random() < 0.6:
+        damage_values(rng, rng.choice(databases))
+    else:
+        damage_bytes(rng, rng.choice(files))
+
+
+@pytest.mark.parametrize("form", ["sqlite", "unified", "text"])
+@pytest.mark.parametrize("seed", range(6))
+def test_a_damaged_capture_gives_a_result_or_a_named_error(made, tmp_path, form, seed):
+    capture = writable_copy(made("train", form=form), tmp_path / "input" / "capture")
+    damage(seed, capture)
+    try:
+        outcome = rows(analyse(capture, "trace,csv,report"), "SELECT path FROM captures")[0][0]
+    except AscendqlError as error:
+        outcome = str(error)
+    assert str(capture) in outcome
