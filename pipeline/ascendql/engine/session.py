@@ -58,7 +58,7 @@ def explain_shortage(folder: Path) -> Iterator[None]:
         cause = error.__cause__ or error
         if any(strerror(code) in str(cause) for code in (ENOSPC, EDQUOT, EFBIG)) or "disk is full" in str(cause):
             raise ResourceError(
-                f"there is no room on the disk that holds {folder}. Free some space (about twice the size of the capture) "
+                f"there is no room on the disk that holds {folder}. Free about twice the size of the capture, "
                 "or choose another folder with -o."
             ) from None
         if isinstance(cause, duckdb.OutOfMemoryException | MemoryError):
