@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 
 import ascendql
+from ascendql.capture.attach import READERS
 from ascendql.capture.metadata import MAX_METADATA_BYTES
 from ascendql.errors import CaptureError
 from support.results import edit, quality, rows, writable_copy
@@ -160,6 +161,14 @@ def test_of_two_devices_the_readable_one_is_delivered(made, analysed, tmp_path, 
     assert str(capture / name) in done.stderr
     totals = "SELECT device_id, count(*), sum(duration_ns) FROM tasks GROUP BY ALL ORDER BY ALL"
     assert rows(tmp_path / "out", totals) == rows(analysed(made("two-devices")), totals)[1:]
+
+
+def test_an_unexpected_exception_fails_only_its_capture(made, tmp_path, monkeypatch):
+    monkeypatch.setitem(READERS, "text", lambda layout, workspace: {}["surprise"])
+    result = ascendql.analyze([made(), made(form="text")], tmp_path / "out", emit="parquet", jobs=1)
+    assert {entry.input_kind: entry.status for entry in result.captures} == {"sqlite": "ok", "text": "failed"}
+    (error,) = result.errors
+    assert error.startswith(f"{made(form='text')}: ascendql failed on it with KeyError('surprise') in test_reading.py")
 
 
 def test_tasks_left_over_from_an_export_of_one_iteration_are_derived_again(made, analysed, tmp_path):

@@ -13,6 +13,10 @@ class CaptureError(AscendqlError):
         self.device_id = device_id
 
 
+class DatabaseError(CaptureError):
+    """A database of a capture is broken."""
+
+
 class StageError(AscendqlError):
     """A stage is malformed, failed, or broke its grain."""
 

@@ -4,8 +4,9 @@ import pytest
 
 import ascendql
 from ascendql.errors import CaptureError
+from ascendql.result.manifest import read_manifest
 from support.records import read_records
-from support.results import edit, writable_copy
+from support.results import edit, rows, writable_copy
 
 RECORDS = {
     "rec_kernels": "task_uid, name, start_ns, duration, block_num, mix_block_num",
@@ -67,6 +68,28 @@ def test_a_broken_report_costs_only_its_own_data(export):
     (export / "ASCEND_PROFILER_OUTPUT" / "analysis.db").write_bytes(b"garbage" * 1000)
     found = read_records(export, rec_kernels="count(*) > 100", src_notes="code, contains(message, 'analysis.db')")
     assert found == {"rec_kernels": [(True,)], "src_notes": [("file_unreadable", True)]}
+
+
+@pytest.mark.parametrize("damage", [lambda content: b"garbage" * 1000, lambda content: content[:5000]])
+def test_a_broken_side_database_is_named_and_makes_the_capture_partial(export, cli, tmp_path, damage):
+    reports, out = export / "ASCEND_PROFILER_OUTPUT" / "analysis.db", tmp_path / "out"
+    reports.write_bytes(damage(reports.read_bytes()))
+    done = cli("analyze", export, "-o", out, "--emit", "parquet")
+    assert (done.returncode, f"error: {reports} cannot be read" in done.stderr) == (3, True)
+    assert [entry.status for entry in read_manifest(out).captures] == ["partial"]
+    assert rows(out, "SELECT count(*) > 100 FROM kernels") == [(True,)]
+    for path in set(reports.parent.iterdir()) - {reports}:
+        path.unlink()
+    with pytest.raises(CaptureError, match=r"analysis\.db cannot be read"):
+        ascendql.analyze(export, out)
+
+
+def test_of_several_prof_folders_the_unused_one_is_named(export):
+    for name in ("PROF_0", "PROF_z"):
+        (export / name / "host/sqlite").mkdir(parents=True)
+    notes = read_records(export, src_notes="code, message")["src_notes"]
+    assert [code for code, message in notes if "PROF_0 " in message] == ["prof_folder_unused"]
+    assert [code for code, message in notes if "PROF_z" in message] == []
 
 
 def test_replays_of_one_task_get_their_own_counters_and_their_own_call(run_stage):

@@ -50,6 +50,9 @@ def attach(connection: Connection, capture: Capture, capture_id: str, workspace:
     layout = locate(capture.path)
     if layout.kind != "text" or named(layout.output, r"analysis\.db"):
         load_sqlite_extension(connection)
+    for unused in layout.unused_profs:
+        message = f"{unused} was not read: of several PROF_* folders only the last is. Move it out to analyse it too."
+        workspace.notes.add("prof_folder_unused", message)
     reading = with_framework(READERS[layout.kind](layout, workspace), layout, workspace)
     facts = {"capture_id": capture_id, "path": str(capture.path), "input_kind": capture.kind, **reading.facts}
 

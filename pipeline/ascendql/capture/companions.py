@@ -15,16 +15,18 @@ from ascendql.engine.quoting import identifier
 from ascendql.engine.run import Loader
 from ascendql.engine.session import Connection
 from ascendql.engine.stage import Stage
-from ascendql.errors import CaptureError
+from ascendql.errors import CaptureError, DatabaseError
 
 
 @contextmanager
 def doing_without(notes: Notes) -> Iterator[None]:
-    """Turn a file's error into a warning in `quality`."""
+    """Turn a file's error into a warning in `quality`. A broken database also makes the capture partial."""
     try:
         yield
     except CaptureError as error:
         notes.add("file_unreadable", f"{error} The rest of the capture was used without it.")
+        if isinstance(error, DatabaseError):
+            notes.errors.add(str(error))
 
 
 def optional(loader: Loader, notes: Notes) -> Loader:

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from ascendql.engine.quoting import identifier
-from ascendql.errors import CaptureError
+from ascendql.errors import DatabaseError
 
 
 @dataclass(frozen=True)
@@ -75,8 +75,8 @@ class Database:
             connection.text_factory = lambda text: text.decode(errors="replace")
             return connection.execute(sql).fetchall()
 
-    def error(self, cause: object) -> CaptureError:
-        return CaptureError(
+    def error(self, cause: object) -> DatabaseError:
+        return DatabaseError(
             f"{self.path} cannot be read: {cause}. Copy it again, or export the capture again.", self.device_id
         )
 

@@ -28,6 +28,7 @@ class Layout:
     kernel_tables: tuple[Path, ...] = ()
     output: Path | None = None
     prof: Path | None = None
+    unused_profs: tuple[Path, ...] = ()
     profiler_info: Path | None = None
     job_metadata: Path | None = None
 
@@ -82,6 +83,7 @@ def locate(path: Path) -> Layout:
         chosen,
         path=path,
         prof=prof,
+        unused_profs=tuple(profs[:-1]),
         profiler_info=next(iter(named(path, FRAMEWORK_INFO)), None),
         job_metadata=next(iter(named(path, r"profiler_metadata\.json")), None),
     )
@@ -96,7 +98,7 @@ def describe(path: Path) -> Capture:
     identity = (*small, *(file for file in prof.metadata if file.exists()))
     if not layout.profiler_info and not layout.prof:
         identity += layout.main_files or beside
-    files = (*small, *prof.files, *layout.main_files, *beside)
+    files = (*small, *prof.files, *layout.main_files, *beside, *layout.unused_profs)
     return Capture(layout.kind, path, prof.metadata if layout.prof == path and prof.metadata else identity, files)
 
 

@@ -28,6 +28,8 @@ class Notes:
     def __init__(self) -> None:
         self._counts: Counter[tuple[str, str, int | None]] = Counter()
         self._lock = threading.Lock()
+        # Those that make the capture partial.
+        self.errors: set[str] = set()
 
     def add(self, code: str, message: str, count: int = 1, device_id: int | None = None) -> None:
         with self._lock:

@@ -20,6 +20,8 @@ def read_text(layout: Layout, workspace: Workspace) -> Reading:
         raise _nothing_exported(layout.path)
     facts, devices = read_prof(layout, workspace.notes)
     loaders = companion_loaders(layout, workspace)
+    if workspace.notes.errors and not loaders and not layout.main_files:
+        raise CaptureError("\n".join(sorted(workspace.notes.errors)))
     if layout.traces:
         trace = Loader(partial(load_trace, layout.traces, workspace))
         loaders["src_trace"] = optional(trace, workspace.notes) if layout.kernel_tables else trace

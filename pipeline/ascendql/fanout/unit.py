@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+import traceback
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -16,7 +17,7 @@ from ascendql.emit.target import Target
 from ascendql.engine.quoting import select_rows
 from ascendql.engine.run import Settings, query_loader, run_stages
 from ascendql.engine.session import explain_shortage, open_database
-from ascendql.errors import CaptureError, StageError
+from ascendql.errors import AscendqlError, CaptureError, StageError
 from ascendql.library import SQL, load_graph
 from ascendql.options import Options, Resources
 from ascendql.result.manifest import CaptureEntry
@@ -48,12 +49,14 @@ def analyze_unit(unit: Unit, progress: Callable[[int, int], None] = lambda done,
         try:
             with explain_shortage(unit.scratch.parents[1]):
                 return Outcome(_attempt(unit, folder, failures, progress), folder / "files")
-        except (CaptureError, StageError, duckdb.Error, OSError) as error:
+        except Exception as error:
+            if _ends_the_run(error):
+                raise
             shutil.rmtree(folder)
             if isinstance(error, CaptureError) and error.device_id is not None and error.device_id not in failures:
                 failures[error.device_id] = str(error)
                 continue
-            message = str(error) if isinstance(error, CaptureError) else f"{unit.capture.path}: {error}"
+            message = _describe(error, unit.capture)
             errors = [*failures.values(), message] if message else [*failures.values()]
             return Outcome(replace(unit.entry, status="failed", errors=errors), folder)
 
@@ -61,6 +64,22 @@ def analyze_unit(unit: Unit, progress: Callable[[int, int], None] = lambda done,
 def lost(unit: Unit, cause: str) -> Outcome:
     """The outcome of a unit that no worker finished."""
     return Outcome(replace(unit.entry, status="failed", errors=[f"{unit.capture.path}: {cause}"]), unit.scratch)
+
+
+def _ends_the_run(error: Exception) -> bool:
+    """Wrong options, a lack of memory or disk and Ctrl-C, which DuckDB wraps, are no fault of one capture."""
+    if isinstance(error, AscendqlError):
+        return not isinstance(error, CaptureError | StageError)
+    return isinstance(error.__cause__, KeyboardInterrupt)
+
+
+def _describe(error: Exception, capture: Capture) -> str:
+    if isinstance(error, CaptureError):
+        return str(error)
+    if isinstance(error, StageError | duckdb.Error | OSError):
+        return f"{capture.path}: {error}"
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{capture.path}: ascendql failed on it with {error!r} in {Path(place.filename).name}, line {place.lineno}."
 
 
 def _attempt(unit: Unit, folder: Path, failures: dict[int, str], progress: Callable[[int, int], None]) -> CaptureEntry:
@@ -80,10 +99,11 @@ def _attempt(unit: Unit, folder: Path, failures: dict[int, str], progress: Calla
             connection, graph, attached.loaders | {"params": parameters}, capture_sinks(target), settings
         )
     shutil.rmtree(workspace.scratch)
+    errors = [*failures.values(), *sorted(workspace.notes.errors)]
     return replace(
         unit.entry,
-        status="partial" if failures else "ok",
-        errors=list(failures.values()),
+        status="partial" if errors else "ok",
+        errors=errors,
         row_counts=dict(sorted(target.row_counts.items())),
         files=list_files(target.folder),
         seconds={name: round(time, 3) for name, time in sorted(seconds.items(), key=lambda item: -item[1])},

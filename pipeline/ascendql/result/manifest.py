@@ -14,7 +14,7 @@ TOOL = "ascendql"
 
 @dataclass
 class CaptureEntry:
-    """`status` is ok, partial (some devices failed) or failed. `fingerprint` covers files, options and stages."""
+    """`status` is ok, partial (a device or database failed) or failed. `fingerprint` covers files, options and stages."""
 
     capture_id: str
     path: str
