@@ -66,6 +66,32 @@ def test_bad_usage_is_explained(cli, made, analysed, tmp_path, arguments, messag
     assert (done.returncode, done.stdout, message in done.stderr) == (2, "", True)
 
 
+def zero_the_pages(content):
+    """The footer stays, so the file opens and fails only when its rows are read."""
+    footer = int.from_bytes(content[-8:-4], "little") + 8
+    return content[:4] + bytes(len(content) - footer - 4) + content[-footer:]
+
+
+@pytest.mark.parametrize(
+    ("files", "damage", "message"),
+    [
+        ("parquet/*/*", lambda content: content[:100], "--force"),
+        ("parquet/*/*", zero_the_pages, "--force"),
+        ("manifest.json", lambda content: content[:100], "manifest.json"),
+        ("manifest.json", lambda content: json.dumps(json.loads(content) | {"tables": 1}).encode(), "manifest.json"),
+    ],
+    ids=["cut", "zeroed", "cut-manifest", "mistyped-manifest"],
+)
+def test_every_command_explains_a_damaged_result(cli, made, analysed, tmp_path, files, damage, message):
+    out = shutil.copytree(analysed(made()), tmp_path / "out")
+    for path in out.glob(files):
+        path.write_bytes(damage(path.read_bytes()))
+    commands = ["summary", "top", "findings", "steps", "steps --global-iteration 1", "memory", "trace -o cut.json"]
+    for command in (*commands, f"compare {out.name}"):
+        done = cli(*command.split(), out.name, cwd=tmp_path)
+        assert (done.returncode, message in done.stderr) == (2, True), f"{command}: {done.stderr}"
+
+
 def test_stages_and_lineage_show_the_graph(cli):
     stages = {stage["name"]: stage for stage in json.loads(cli("stages", "--format", "json").stdout)}
     assert stages["tasks"]["grain"] == "task_uid"
@@ -105,7 +131,8 @@ def test_a_moved_result_opens_in_the_stock_shell(made, analysed, tmp_path, monke
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
     shell = need_program("duckdb", "ASCENDQL_DUCKDB")
     moved = shutil.copytree(analysed(made()), tmp_path / "moved")
-    sql = "SELECT count(*) FROM kernels; SELECT comment FROM duckdb_columns() WHERE table_name = 'tasks' AND column_name = 'end_ns'"
+    sql = """SELECT count(*) FROM kernels;
+        SELECT comment FROM duckdb_columns() WHERE table_name = 'tasks' AND column_name = 'end_ns'"""
     done = subprocess.run(
         [shell, "-init", "catalog.sql", "-noheader", "-list", "-c", sql], cwd=moved, capture_output=True, text=True
     )

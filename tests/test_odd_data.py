@@ -47,6 +47,14 @@ def test_a_task_at_time_0_is_set_aside_and_the_span_is_unchanged(capture, clean)
     assert rows(out, "SELECT count(*) + 1 FROM tasks") == rows(clean, "SELECT count(*) FROM tasks")
 
 
+@pytest.mark.parametrize("value", ["9223372036854775807", "1e300"])
+def test_a_number_that_would_overflow_is_set_aside_and_counted(capture, clean, value):
+    edit(capture / LOG, f"UPDATE AcsqTask SET start_time = {value} WHERE rowid = {A_KERNEL}")
+    out = analyse(capture)
+    assert (quality(out)["values_out_of_range"], quality(out)["tasks_without_time"]) == (1, 1)
+    assert rows(out, "SELECT e2e_ns FROM overall") == rows(clean, "SELECT e2e_ns FROM overall")
+
+
 def test_a_task_that_covers_later_ones_is_flagged_and_busy_time_stays_within_the_span(capture, clean):
     edit(capture / LOG, f"UPDATE AcsqTask SET task_time = 15000000 WHERE rowid = {A_KERNEL}")
     out = analyse(capture)
@@ -146,7 +154,6 @@ def damage_bytes(rng, path):
 
 
 def damage_values(rng, path):
-
     with closing(sqlite3.connect(path)) as connection:
         table = rng.choice(connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall())[0]
         columns = [row[1] for row in connection.execute(f"PRAGMA table_info({table})") if not row[5]]
@@ -178,3 +185,4 @@ def test_a_damaged_capture_gives_a_result_or_a_named_error(made, tmp_path, form,
     except AscendqlError as error:
         outcome = str(error)
     assert str(capture) in outcome
+    assert ".sql" not in outcome and "ascendql failed" not in outcome

@@ -47,7 +47,8 @@ def test_kernels_and_tasks_equal_the_vendors(shared, analysed, name):
     ]
     # task_time leaves out FFTS+ groups, and has a mixed kernel once.
     ours = """SELECT device_id, stream_id, task_id, duration_ns FROM tasks WHERE NOT is_warmup
-        QUALIFY NOT is_wrapper AND coalesce(max(context_id) OVER (PARTITION BY device_id, stream_id, task_id, batch_id), 0) = 0"""
+        QUALIFY NOT is_wrapper
+            AND coalesce(max(context_id) OVER (PARTITION BY device_id, stream_id, task_id, batch_id), 0) = 0"""
     assert_close(rows(out, ours), tasks)
 
 

@@ -22,7 +22,8 @@ LOADED = """SELECT
     (SELECT count(*) FROM slice) AS slices,
     (SELECT count(*) FROM flow) AS flows,
     (SELECT count(*) FROM counter) AS counters,
-    (SELECT coalesce(group_concat(name), '') FROM stats WHERE severity IN ('error', 'data_loss') AND value > 0) AS errors,
+    (SELECT coalesce(group_concat(name), '') FROM stats
+        WHERE severity IN ('error', 'data_loss') AND value > 0) AS errors,
     (SELECT count(*) FROM flow JOIN slice AS s ON s.id = slice_in WHERE s.category IN ('acl', 'node', 'op')) AS stray"""
 
 
@@ -111,7 +112,8 @@ def test_touching_tasks_stay_at_depth_0_and_overlapping_ones_are_both_drawn(perf
         WHERE a.stream_id = m.stream_id AND a.task_id = m.task_id;
         UPDATE host.TaskInfo SET batch_id = 1 WHERE op_type = 'Gelu';
         ATTACH '{capture}/host/sqlite/runtime.db' AS runtime;
-        UPDATE runtime.HostTask SET batch_id = 1 WHERE (stream_id, task_id) IN (SELECT stream_id, task_id FROM moves)""",
+        UPDATE runtime.HostTask SET batch_id = 1
+        WHERE (stream_id, task_id) IN (SELECT stream_id, task_id FROM moves)""",
     )
     trace = only_trace(ascendql.analyze(capture, tmp_path / "out", emit="trace").out)
     assert_loads_whole(perfetto, trace)

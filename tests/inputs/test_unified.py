@@ -73,6 +73,7 @@ def test_a_broken_report_costs_only_its_own_data(export):
 @pytest.mark.parametrize("damage", [lambda content: b"garbage" * 1000, lambda content: content[:5000]])
 def test_a_broken_side_database_is_named_and_makes_the_capture_partial(export, cli, tmp_path, damage):
     reports, out = export / "ASCEND_PROFILER_OUTPUT" / "analysis.db", tmp_path / "out"
+    edit(reports, "CREATE TABLE StepTraceTime (step); INSERT INTO StepTraceTime VALUES (1)")
     reports.write_bytes(damage(reports.read_bytes()))
     done = cli("analyze", export, "-o", out, "--emit", "parquet")
     assert (done.returncode, f"error: {reports} cannot be read" in done.stderr) == (3, True)

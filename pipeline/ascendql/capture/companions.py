@@ -62,7 +62,7 @@ def companion_loaders(layout: Layout, workspace: Workspace) -> dict[str, Loader]
     loaders: dict[str, Loader] = {}
     with doing_without(workspace.notes):
         database = Database(layout.output / "analysis.db", "analysis.db", workspace.scratch)
-        loaders = scan_loaders(find_scans(database, "analysis.db", workspace), workspace.notes)
+        loaders = scan_loaders(find_scans(database, "analysis.db", workspace), workspace)
     for name, source in workspace.sources.items():
         stands_in = source.instead_of is not None and source.instead_of not in loaders
         if (stands_in or source.only_if == layout.kind) and (paths := newest_export(layout.output, source.files[0])):

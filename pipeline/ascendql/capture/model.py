@@ -45,11 +45,15 @@ class Notes:
 
 @dataclass(frozen=True)
 class Workspace:
-    """What a reader works with. Devices in `skipped` failed an earlier attempt and are left out."""
+    """What a reader works with. Devices in `skipped` failed an earlier attempt and are left out.
+
+    With `screen_numbers`, every number of a database is tested for its range first, which is slow.
+    """
 
     sources: Mapping[str, Source]
     scratch: Path
     skipped: frozenset[int] = frozenset()
+    screen_numbers: bool = False
     notes: Notes = field(default_factory=Notes)
 
 

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from importlib.resources import files
@@ -11,7 +11,7 @@ from pathlib import Path
 import duckdb
 
 from ascendql.capture.database import Database, StoredColumn, open_copy
-from ascendql.capture.model import Notes
+from ascendql.capture.model import Workspace
 from ascendql.capture.sources import Source
 from ascendql.engine.quoting import identifier, literal
 from ascendql.engine.run import Loader
@@ -26,6 +26,13 @@ _NOT_NUMERIC = (
     "text in place of a number; it was read as NULL",
     "NULL",
     "typeof(@) IN ('text', 'blob')",
+)
+# As an instant, 2^62 ns is the year 2116.
+_OUT_OF_RANGE = (
+    "values_out_of_range",
+    "a number too large to be real; it was read as NULL",
+    "NULL",
+    f"abs(CAST(@ AS REAL)) > {2**62}",
 )
 _MENDED = "mend(CAST(@ AS BLOB))"
 _REPAIRS = {
@@ -129,18 +136,18 @@ def find_scan(source: Source, database: Database) -> Scan | None:
     return scan
 
 
-def scan_loaders(scans: Sequence[Scan], notes: Notes) -> dict[str, Loader]:
+def scan_loaders(scans: Sequence[Scan], workspace: Workspace) -> dict[str, Loader]:
     """A loader for each source that has a scan. A source with several, one per device, gets the rows of all."""
     names = dict.fromkeys(scan.source.stage.name for scan in scans)
-    return dict.fromkeys(names, Loader(partial(_load, scans, notes)))
+    return dict.fromkeys(names, Loader(partial(_load, scans, workspace)))
 
 
-def _load(scans: Sequence[Scan], notes: Notes, cursor: Connection, stage: Stage) -> bool:
+def _load(scans: Sequence[Scan], workspace: Workspace, cursor: Connection, stage: Stage) -> bool:
     create_empty(cursor, stage.name, stage.columns)
     for scan in scans:
         if scan.source.stage.name == stage.name:
             try:
-                _insert(scan, [other for other in scans if other.database is scan.database], notes, cursor)
+                _insert(scan, [other for other in scans if other.database is scan.database], workspace, cursor)
             except (duckdb.InterruptException, duckdb.OutOfMemoryException):
                 raise
             except (duckdb.Error, UnicodeDecodeError) as error:
@@ -148,13 +155,16 @@ def _load(scans: Sequence[Scan], notes: Notes, cursor: Connection, stage: Stage)
     return True
 
 
-def _insert(scan: Scan, neighbours: Iterable[Scan], notes: Notes, cursor: Connection) -> None:
+def _insert(scan: Scan, neighbours: Iterable[Scan], workspace: Workspace, cursor: Connection) -> None:
     database = scan.database
-    try:
-        rows = _attach_and_insert(scan, database.shared_copy({s.table.lower(): s.types for s in neighbours}), cursor)
-    except (duckdb.TypeMismatchException, duckdb.ConversionException, UnicodeDecodeError):
+    rows = None
+    if not workspace.screen_numbers:
+        with suppress(duckdb.TypeMismatchException, duckdb.ConversionException, UnicodeDecodeError):
+            copy = database.shared_copy({other.table.lower(): other.types for other in neighbours})
+            rows = _attach_and_insert(scan, copy, cursor)
+    if rows is None:
         copy = database.private_copy({scan.table.lower(): scan.types})
-        _coerce(scan, copy, notes)
+        _coerce(scan, copy, workspace)
         rows = _attach_and_insert(scan, copy, cursor)
         shutil.rmtree(copy.parent)
     ((stored,),) = database.query(f"SELECT count(*) FROM {scan.table}")
@@ -171,14 +181,16 @@ def _attach_and_insert(scan: Scan, copy: Path, cursor: Connection) -> int:
         cursor.execute(f"DETACH file_{name}")
 
 
-def _coerce(scan: Scan, copy: Path, notes: Notes) -> None:
+def _coerce(scan: Scan, copy: Path, workspace: Workspace) -> None:
     """Give each value of a private copy its column's type, and count those that this changes."""
     with scan.database.naming_errors(), closing(open_copy(copy)) as connection:
         connection.create_function("mend", 1, lambda text: text.decode(errors="replace"))
+        texts = {column for name, column in scan.columns.items() if scan.source.kinds[name] == "text"}
         for column, kind in scan.types.items():
-            for code, outcome, replacement, condition in _REPAIRS[kind]:
+            screens = [] if column in texts or column.is_rowid else [_OUT_OF_RANGE]
+            for code, outcome, replacement, condition in (*screens, *_REPAIRS[kind]):
                 statement = f"UPDATE {scan.table} SET @ = {replacement} WHERE {condition}".replace("@", column.alias)
                 changed = connection.execute(statement).rowcount
                 if code:
                     message = f"{scan.database.label} {scan.table}.{column.name} holds {outcome}."
-                    notes.add(code, message, changed, scan.database.device_id)
+                    workspace.notes.add(code, message, changed, scan.database.device_id)

@@ -49,7 +49,7 @@ def read_split(capture: Capture, workspace: Workspace) -> Reading:
         for position, column in enumerate(scan.rest, 1)
     ]
     names = query_loader(select_rows(workspace.sources["src_metric_names"].stage.columns, counter_names))
-    return Reading(facts, devices, scan_loaders(chosen, workspace.notes) | {"src_metric_names": names})
+    return Reading(facts, devices, scan_loaders(chosen, workspace) | {"src_metric_names": names})
 
 
 def _files(folder: Path) -> list[Path]:

@@ -20,13 +20,13 @@ def read_unified(layout: Layout, workspace: Workspace) -> Reading:
     database = Database(path, path.name, workspace.scratch)
     if reports := find_scans(database, "analysis.db", workspace):
         if not database.find_table(("STRING_IDS",)):
-            return Reading({}, [], scan_loaders(reports, workspace.notes))
+            return Reading({}, [], scan_loaders(reports, workspace))
     elif not database.find_table(("STRING_IDS",)):
         cause = "has no table STRING_IDS" if path.stat().st_size else "is empty"
         raise CaptureError(f"{path} {cause}, so it is not a profiler's database. Copy it again, or export it again.")
     prof_facts, prof_devices = read_prof(layout, workspace.notes)
     facts = prof_facts | known(_facts(database))
-    loaders = scan_loaders(find_scans(database, "unified", workspace), workspace.notes)
+    loaders = scan_loaders(find_scans(database, "unified", workspace), workspace)
     return Reading(
         facts,
         _devices(database, facts, prof_devices),

@@ -63,3 +63,12 @@ def main() -> None:
     except OSError as error:
         print_error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
         sys.exit(EXIT_BAD_INPUT)
+    except Exception as error:
+        import duckdb
+
+        from ascendql.result.connection import unreadable
+
+        if not isinstance(error, duckdb.Error):
+            raise
+        print_error(str(unreadable(error)))
+        sys.exit(EXIT_BAD_INPUT)

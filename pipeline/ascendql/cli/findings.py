@@ -67,7 +67,7 @@ def findings(
             print_rows(*read_verdicts(connection), form)
             return
         diagnosis = read_diagnosis(connection, every_device=everything)
-    words = _WORDS[str(read_manifest(out).options["lang"])]
+    words = _WORDS.get(str(read_manifest(out).options.get("lang")), _WORDS["en"])
     _print_findings(diagnosis, out, words, None if everything else SHOWN_BY_COMMAND)
     if diagnosis.clean:
         _print_entry("clean", ", ".join(diagnosis.clean))

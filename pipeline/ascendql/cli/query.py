@@ -37,6 +37,8 @@ def query(
 def run_statements(connection: "Connection", sql: str, form: Format) -> None:
     import duckdb
 
+    from ascendql.result.connection import unreadable
+
     def rows() -> Iterator[tuple[Any, ...]]:
         while batch := connection.fetchmany(10_000):
             yield from batch
@@ -47,7 +49,7 @@ def run_statements(connection: "Connection", sql: str, form: Format) -> None:
             if statement.expected_result_type == [duckdb.ExpectedResultType.QUERY_RESULT]:
                 print_rows([column[0] for column in connection.description], rows(), form)
     except duckdb.Error as error:
-        raise AscendqlError(str(error)) from None
+        raise (unreadable(error) if type(error) is duckdb.Error else AscendqlError(str(error))) from None
 
 
 def _prompt(connection: "Connection", form: Format) -> None:

@@ -1,5 +1,6 @@
 """One capture is one unit of work: from its files to its own files of the result."""
 
+import re
 import shutil
 import tempfile
 import traceback
@@ -23,6 +24,8 @@ from ascendql.options import Options, Resources
 from ascendql.result.manifest import CaptureEntry
 from ascendql.result.publish import list_files
 
+_OVERFLOW = re.compile(r"Overflow|out of range|Out of Range")
+
 
 @dataclass(frozen=True)
 class Unit:
@@ -42,13 +45,17 @@ class Outcome:
 
 
 def analyze_unit(unit: Unit, progress: Callable[[int, int], None] = lambda done, total: None) -> Outcome:
-    """Bad input is an outcome, not an exception. A device that cannot be read is left out and the rest tried again."""
+    """Bad input is an outcome, not an exception. A device that cannot be read is left out and the rest tried again.
+
+    After an overflow the capture is read again, without the numbers that are too large to be real.
+    """
     failures: dict[int, str] = {}
+    screen = False
     while True:
         folder = Path(tempfile.mkdtemp(dir=unit.scratch))
         try:
             with explain_shortage(unit.scratch.parents[1]):
-                return Outcome(_attempt(unit, folder, failures, progress), folder / "files")
+                return Outcome(_attempt(unit, folder, failures, screen, progress), folder / "files")
         except Exception as error:
             if _ends_the_run(error):
                 raise
@@ -56,7 +63,10 @@ def analyze_unit(unit: Unit, progress: Callable[[int, int], None] = lambda done,
             if isinstance(error, CaptureError) and error.device_id is not None and error.device_id not in failures:
                 failures[error.device_id] = str(error)
                 continue
-            message = _describe(error, unit.capture)
+            if _is_overflow(error, unit) and not screen and unit.capture.kind != "text":
+                screen = True
+                continue
+            message = _describe(error, unit)
             errors = [*failures.values(), message] if message else [*failures.values()]
             return Outcome(replace(unit.entry, status="failed", errors=errors), folder)
 
@@ -73,18 +83,33 @@ def _ends_the_run(error: Exception) -> bool:
     return isinstance(error.__cause__, KeyboardInterrupt)
 
 
-def _describe(error: Exception, capture: Capture) -> str:
+def _is_overflow(error: Exception, unit: Unit) -> bool:
+    """Whether a number outgrew its type in one of our own stages."""
+    cause = error.__cause__ if isinstance(error, StageError) else error
+    is_analysts = unit.options.stages is not None and str(error).startswith(str(unit.options.stages))
+    return isinstance(cause, duckdb.Error) and not is_analysts and bool(_OVERFLOW.search(str(cause)))
+
+
+def _describe(error: Exception, unit: Unit) -> str:
+    capture = unit.capture
     if isinstance(error, CaptureError):
         return str(error)
+    if _is_overflow(error, unit):
+        return (
+            f"{capture.path} holds a time, size or clock setting too large to be real, so one of its files is damaged. "
+            f"Copy it again, or export it again. ({str(error.__cause__ or error).splitlines()[0]})"
+        )
     if isinstance(error, StageError | duckdb.Error | OSError):
         return f"{capture.path}: {error}"
     place = traceback.extract_tb(error.__traceback__)[-1]
     return f"{capture.path}: ascendql failed on it with {error!r} in {Path(place.filename).name}, line {place.lineno}."
 
 
-def _attempt(unit: Unit, folder: Path, failures: dict[int, str], progress: Callable[[int, int], None]) -> CaptureEntry:
+def _attempt(
+    unit: Unit, folder: Path, failures: dict[int, str], screen: bool, progress: Callable[[int, int], None]
+) -> CaptureEntry:
     graph = load_graph(unit.options.stages)
-    workspace = Workspace(read_sources(SQL), folder / "work", frozenset(failures))
+    workspace = Workspace(read_sources(SQL), folder / "work", frozenset(failures), screen)
     workspace.scratch.mkdir()
     for device_id, message in failures.items():
         workspace.notes.add("device_unreadable", message, device_id=device_id)

@@ -30,3 +30,8 @@ def open_views(out: Path, tables: Iterable[str]) -> Connection:
                 f"{out / 'parquet' / table} cannot be read ({cause}). Analyse again with --force."
             ) from None
     return connection
+
+
+def unreadable(cause: object) -> ResultError:
+    """Views read their files only when they are queried, so damage can show at any point."""
+    return ResultError(f"the result cannot be read: {str(cause).splitlines()[0]}\nAnalyse again with --force.")

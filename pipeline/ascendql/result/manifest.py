@@ -1,9 +1,10 @@
 """`manifest.json`: what a result holds and how it was made."""
 
 import json
-from dataclasses import asdict, dataclass, field, fields
+import os
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, get_origin, get_type_hints
 
 from ascendql.errors import ResultError
 
@@ -14,7 +15,7 @@ TOOL = "ascendql"
 
 @dataclass
 class CaptureEntry:
-    """`status` is ok, partial (a device or database failed) or failed. `fingerprint` covers files, options and stages."""
+    """`status` is ok, partial (a device or database failed) or failed. `fingerprint` covers all its inputs."""
 
     capture_id: str
     path: str
@@ -52,6 +53,8 @@ def write_manifest(out: Path, manifest: Manifest) -> None:
 
 def read_manifest(out: Path) -> Manifest:
     content = _content(out)
+    if content is None and is_result(out):
+        raise ResultError(f"{out / MANIFEST} is missing or damaged. Remove {out} and analyse again.")
     if content is None:
         raise ResultError(
             f"{out} is not an ascendql result: it has no {MANIFEST} of ours. `ascendql analyze` makes one."
@@ -69,7 +72,9 @@ def read_manifest(out: Path) -> Manifest:
 
 
 def is_result(folder: Path) -> bool:
-    return _content(folder) is not None
+    """A result with a damaged manifest is still one: its csv/ must not be taken for captures."""
+    has_parts = os.path.isfile(folder / "catalog.sql") and os.path.isdir(folder / "parquet" / "captures")
+    return has_parts or _content(folder) is not None
 
 
 def _content(out: Path) -> dict[str, Any] | None:
@@ -82,4 +87,7 @@ def _content(out: Path) -> dict[str, Any] | None:
 
 def _known(kind: type, values: dict[str, Any]) -> dict[str, Any]:
     """Later releases may add keys without a new format."""
-    return {item.name: values[item.name] for item in fields(kind) if item.name in values}
+    types = {name: get_origin(hint) or hint for name, hint in get_type_hints(kind).items() if name in values}
+    if wrong := [name for name, expected in types.items() if not isinstance(values[name], expected)]:
+        raise TypeError(f"{wrong[0]} has the wrong type")
+    return {name: values[name] for name in types}
