@@ -26,6 +26,8 @@ READERS: Mapping[str, Callable[[Layout, Workspace], Reading]] = {
     "unified": read_unified,
     "text": read_text,
 }
+# The macros that the readers of text files call.
+READER_MACROS = ("event_fields", "event_parts", "micros_as_ns", "is_blank_cell")
 
 
 @dataclass(frozen=True)

@@ -105,7 +105,7 @@ class Scan:
         return "INTEGER"
 
     def select(self, schema: str) -> str:
-        values = {"row_id": "rowid"}
+        values = {"row_id": "row_number() OVER ()"}
         if self.database.device_id is not None:
             values["device_id"] = str(self.database.device_id)
         for name, column in self.columns.items():

@@ -18,7 +18,12 @@ def operator_sinks(target: Target) -> list[Sink]:
             write_csv(cursor, "operator_rows", path, ", ".join(map(_cell, columns)))
 
     return [
-        Sink(f"csv/{kind}.csv", ("operator_rows", "operator_columns"), partial(write, kind))
+        Sink(
+            f"csv/{kind}.csv",
+            ("operator_rows", "operator_columns"),
+            partial(write, kind),
+            macros=("csv_counter", "csv_cycles"),
+        )
         for kind in ("op_summary", "kernel_details")
     ]
 

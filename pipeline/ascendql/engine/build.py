@@ -73,9 +73,8 @@ def _parse(folder: Folder, path: Path, macros: str, macros_key: str, cache: Cach
 
     parsed = cache.get(digest(text, macros_key), parse)
     public = folder.public and not header.private
-    return Stage(
-        name, folder.layer, path, header, text, public, folder.phase, **parsed | {"reads": (*parsed["reads"],)}
-    )
+    known = parsed | {"reads": tuple(parsed["reads"])}
+    return Stage(name, folder.layer, path, header, public=public, phase=folder.phase, **known)
 
 
 def _link_parts(stages: dict[str, Stage]) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import sqlglot
-from sqlglot import exp
+from sqlglot import TokenType, exp
 from sqlglot.errors import ParseError, TokenError
 
 from ascendql.engine.stage import RowsNeed
@@ -30,7 +30,10 @@ def parse_stage(path: Path, text: str, macros: str) -> dict[str, Any]:
     fingerprint = hashlib.sha256(query.sql(DIALECT, comments=False, normalize=True).encode()).hexdigest()
     expanded = expand_macros(query, macros)
     reads = {table.name.lower() for table in expanded.find_all(exp.Table) if _is_stored(table)}
+    last = [token for token in sqlglot.tokenize(text, DIALECT) if token.token_type != TokenType.SEMICOLON][-1]
     return {
+        # Without a closing semicolon or comment, so that it can stand in brackets.
+        "sql": text[: last.end + 1],
         "reads": sorted(reads),
         "rows_need": _rows_need(expanded),
         "comments": comments,

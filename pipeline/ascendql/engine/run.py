@@ -1,14 +1,16 @@
 """Makes the tables that some outputs need, audits them, and drops each one after its last reader."""
 
+import math
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import duckdb
 
 from ascendql.engine.graph import Graph
+from ascendql.engine.macros import called_names, missing_macros
 from ascendql.engine.quoting import Columns, identifier
 from ascendql.engine.schedule import run_concurrently
 from ascendql.engine.session import Connection, create_empty, scalar
@@ -27,21 +29,31 @@ class Loader:
 
 @dataclass(frozen=True)
 class Sink:
-    """Something done with finished tables. With `if_rows`, it is skipped when they are all known to be empty."""
+    """Something done with finished tables. With `if_rows`, it is skipped when they are all known to be empty.
+
+    `macros` names those that its own SQL calls.
+    """
 
     name: str
     reads: tuple[str, ...]
     run: Callable[[Connection], object]
     if_rows: bool = False
+    macros: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Settings:
-    """`stamp` gives the SQL of a stamp column for a table with these columns. `progress` gets done and total."""
+    """`stamp` gives the SQL of a stamp column for a table with these columns. `progress` gets done and total.
+
+    A stage whose inputs have at most `small_rows` rows is always stored: a view would cost more to plan, again in each
+    of its readers, than it saves.
+    """
 
     stamp: Callable[[str, Columns], str] = lambda name, columns: "NULL"
     workers: int = 2
     audit_private: bool = False
+    small_rows: int = 20_000
+    loader_macros: tuple[str, ...] = ()
     progress: Callable[[int, int], None] = lambda done, total: None
 
 
@@ -59,7 +71,6 @@ def run_stages(
 
     A table in `loaders` is loaded rather than computed. A source without a loader is empty.
     """
-    connection.execute(graph.macros)
     connection.execute("CREATE SCHEMA body")
     waits: dict[str, tuple[str, ...]] = {}
     for sink in sinks:
@@ -80,9 +91,11 @@ class _Run:
     sinks: Mapping[str, Sink]
     settings: Settings
     reads: Mapping[str, tuple[str, ...]]
-    filled: set[str] = field(default_factory=set)
+    # How many rows each table has, if it may have any. A view's are not known.
+    rows: dict[str, float] = field(default_factory=dict)
     created: set[str] = field(default_factory=set)
-    # What to drop when a name has no reader left. A name without an entry is a view, which keeps its inputs alive.
+    macros: set[str] = field(default_factory=set)
+    # Where the rows of a name are stored. A name without an entry is a view, which keeps its inputs alive.
     tables: dict[str, str] = field(default_factory=dict)
     seconds: dict[str, float] = field(default_factory=dict)
     lock: threading.Lock = field(default_factory=threading.Lock)
@@ -99,81 +112,86 @@ class _Run:
         with self.lock:
             self.finished += 1
             self.settings.progress(self.finished, len(self.reads))
-            unused = [] if self._is_view(name) else self._release(name)
-        for table in unused:
-            cursor.execute(f"DROP TABLE {table}")
-
-    def _is_view(self, name: str) -> bool:
-        return name in self.filled and name not in self.tables
+            unused = [] if name in self.rows and name not in self.tables else self._release(name)
+        for other in unused:
+            if self.rows[other] > self.settings.small_rows:
+                cursor.execute(f"DROP TABLE {self.tables[other]}")
 
     def _release(self, name: str) -> list[str]:
+        """The stored tables that have no reader left, now that `name` needs its inputs no more."""
         unused = []
         for other in self.reads[name]:
             self.readers[other] -= 1
-            if not self.readers[other] and other in self.filled:
-                unused += [self.tables[other]] if other in self.tables else self._release(other)
+            if not self.readers[other] and other in self.rows:
+                unused += [other] if other in self.tables else self._release(other)
         return unused
 
-    def _sink(self, sink: Sink, cursor: Connection) -> bool:
-        if sink.if_rows and self.filled.isdisjoint(sink.reads):
-            return False
-        self._create_missing(sink.reads, cursor)
-        sink.run(cursor)
-        return True
-
-    def _create_missing(self, names: Sequence[str], cursor: Connection) -> None:
-        """A stage that was skipped becomes an empty table only when something that does run reads it."""
+    def _prepare(self, cursor: Connection, tables: Sequence[str], macros: Iterable[str]) -> None:
+        """A macro, and the empty table of a stage that was skipped, is made only when something that runs needs it."""
         with self.lock:
-            for name in set(names) - self.created:
+            for statement in missing_macros(self.graph.macros, macros, self.macros):
+                cursor.execute(statement)
+            for name in set(tables) - self.created:
                 create_empty(cursor, name, self.graph[name].columns)
                 self.created.add(name)
 
+    def _sink(self, sink: Sink, cursor: Connection) -> bool:
+        if sink.if_rows and not any(name in self.rows for name in sink.reads):
+            return False
+        self._prepare(cursor, sink.reads, sink.macros)
+        sink.run(cursor)
+        return True
+
     def _table(self, stage: Stage, cursor: Connection) -> bool:
         if stage.name in self.loaders:
-            filled = self._load(stage, cursor)
+            rows = self._load(stage, self.loaders[stage.name], cursor)
         else:
-            if own_rows := can_have_rows(stage.rows_need, self.filled):
-                self._create_missing(stage.reads, cursor)
-            elif self.filled.isdisjoint(stage.parts):
+            own_rows = can_have_rows(stage.rows_need, self.rows)
+            if not own_rows and not any(part in self.rows for part in stage.parts):
                 return False
             try:
-                filled = self._compute(stage, own_rows, cursor)
+                rows = self._compute(stage, own_rows, cursor)
+                if rows > 1 and stage.header.grain and (stage.public or self.settings.audit_private):
+                    _audit(stage, cursor)
             except duckdb.Error as error:
                 raise StageError(f"{stage.path}: {error}") from error
         with self.lock:
             self.created.add(stage.name)
-            if filled:
-                self.filled.add(stage.name)
+            if rows:
+                self.rows[stage.name] = rows
         return True
 
-    def _load(self, stage: Stage, cursor: Connection) -> bool:
-        filled = self.loaders[stage.name].load(cursor, stage)
-        if not filled:
+    def _load(self, stage: Stage, loader: Loader, cursor: Connection) -> float:
+        self._prepare(cursor, (), self.settings.loader_macros)
+        if not loader.load(cursor, stage):
             create_empty(cursor, stage.name, stage.columns)
-        elif not self.loaders[stage.name].view:
-            self.tables[stage.name] = identifier(stage.name)
-        return filled
+            return 0
+        if loader.view:
+            return math.inf
+        self.tables[stage.name] = identifier(stage.name)
+        return int(scalar(cursor, f"SELECT count(*) FROM {identifier(stage.name)}"))
 
-    def _compute(self, stage: Stage, own_rows: bool, cursor: Connection) -> bool:
-        """Make a table or view of the stage's own query. A public or collecting stage is then a view over that."""
-        name = identifier(stage.name)
-        wrapped = stage.public or bool(stage.parts)
-        body = f"body.{name}" if wrapped else name
-        selects = [self._conform(stage, identifier(p), self.graph[p].columns) for p in stage.parts if p in self.filled]
-        filled = bool(selects)
+    def _compute(self, stage: Stage, own_rows: bool, cursor: Connection) -> float:
+        """Make the stage's table or view, and return its number of rows."""
+        name, own = identifier(stage.name), {column: "" for column in stage.columns if column not in stage.stamps}
+        small = all(self.rows.get(other, 0) <= self.settings.small_rows for other in stage.inputs)
+        selects = [self._conform(stage, identifier(p), self.graph[p].columns) for p in stage.parts if p in self.rows]
         if own_rows:
-            if stage.header.inline or stage.parts:
-                cursor.execute(f"CREATE VIEW {body} AS {stage.sql}")
-                filled = True
-            else:
-                filled = bool(scalar(cursor, f"CREATE TABLE {body} AS {stage.sql}"))
-                self.tables[stage.name] = body
-            selects.append(self._conform(stage, body, {c: "" for c in stage.columns if c not in stage.stamps}))
-        if wrapped:
-            cursor.execute(f"CREATE VIEW {name} AS {' UNION ALL '.join(selects)}")
-        if filled and stage.header.grain and (stage.public or self.settings.audit_private):
-            _audit(stage, cursor)
-        return filled
+            self._prepare(cursor, stage.reads, called_names(stage.sql))
+            if stage.public and not (small or stage.header.inline or stage.parts):
+                # The stamps are the same in every row, so they are added by a view rather than stored.
+                rows = self._store(stage, f"body.{name}", stage.sql, cursor)
+                cursor.execute(f"CREATE VIEW {name} AS {self._conform(stage, f'body.{name}', own)}")
+                return rows
+            selects.append(self._conform(stage, f"({stage.sql})", own) if stage.public or stage.parts else stage.sql)
+        if small or not (stage.header.inline or stage.parts):
+            return self._store(stage, name, " UNION ALL ".join(selects), cursor)
+        cursor.execute(f"CREATE VIEW {name} AS {' UNION ALL '.join(selects)}")
+        return math.inf
+
+    def _store(self, stage: Stage, table: str, query: str, cursor: Connection) -> int:
+        self.tables[stage.name] = table
+        return int(scalar(cursor, f"CREATE TABLE {table} AS {query}"))
 
     def _conform(self, stage: Stage, table: str, has: Columns) -> str:
         """Select the columns of `stage`, in its order and types, from a table that may lack some."""

@@ -1,6 +1,7 @@
 """What a stage is, and its header."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
@@ -100,7 +101,7 @@ def read_header(path: Path, text: str) -> Header:
     )
 
 
-def can_have_rows(need: RowsNeed, filled: set[str]) -> bool:
+def can_have_rows(need: RowsNeed, filled: Container[str]) -> bool:
     if isinstance(need, bool):
         return need
     if isinstance(need, str):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import duckdb
 
-from ascendql.capture.attach import attach
+from ascendql.capture.attach import READER_MACROS, attach
 from ascendql.capture.model import Capture, Workspace
 from ascendql.capture.sources import read_sources
 from ascendql.emit.outputs import capture_sinks
@@ -119,7 +119,9 @@ def _attempt(
         if failures and not attached.reading.devices:
             raise CaptureError("")
         parameters = query_loader(select_rows(graph["params"].columns, [asdict(unit.options) | {"stages": None}]))
-        settings = Settings(attached.stamp, workers=min(unit.resources.threads or 2, 4), progress=progress)
+        settings = Settings(
+            attached.stamp, workers=min(unit.resources.threads or 2, 4), loader_macros=READER_MACROS, progress=progress
+        )
         seconds = run_stages(
             connection, graph, attached.loaders | {"params": parameters}, capture_sinks(target), settings
         )

@@ -1,7 +1,6 @@
 -- One row per host call, of CANN or of the framework. Calls nest, so their durations must not be summed across levels.
 -- version: 1
 -- grain: call_uid
--- inline: true
 SELECT
     c.call_uid,        -- unique in the capture
     p.parent_uid,      -- the innermost call that encloses it on its thread; NULL if none does

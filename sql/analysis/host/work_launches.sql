@@ -50,7 +50,7 @@ cann_calls AS (
     SELECT
         c.connection_id,
         arg_min(c.call_uid, CASE WHEN c.level = 'node' THEN 0 ELSE 4611686018427387904 END + c.call_uid) AS call_uid
-    FROM host_calls AS c
+    FROM api_calls AS c
     SEMI JOIN work AS w ON c.connection_id = w.connection_id
     WHERE c.level <> 'mstx'
     GROUP BY c.connection_id
@@ -63,7 +63,7 @@ cann_launches AS (
         c.thread_id,
         c.start_ns,
         c.end_ns
-    FROM host_calls AS c
+    FROM api_calls AS c
     INNER JOIN cann_calls AS n USING (call_uid)
 ),
 
@@ -74,7 +74,7 @@ links AS (
         c.thread_id,
         c.start_ns
     FROM rec_links AS l
-    INNER JOIN host_calls AS c USING (call_uid)
+    INNER JOIN api_calls AS c USING (call_uid)
 )
 
 SELECT

@@ -26,7 +26,7 @@ names AS (
         level,
         name,
         list_position(activities(), call_activity(min(level), name)) AS priority
-    FROM host_calls
+    FROM api_calls
     GROUP BY level, name
 ),
 
@@ -37,7 +37,7 @@ doings AS (
         c.start_ns,
         c.end_ns,
         n.priority
-    FROM host_calls AS c
+    FROM api_calls AS c
     INNER JOIN names AS n ON c.level = n.level AND c.name = n.name
     WHERE n.priority IS NOT NULL AND c.level <> 'gc'
     UNION ALL
@@ -68,7 +68,7 @@ calls AS (
         c.start_ns,
         c.end_ns,
         list_position(activities(), 'gc') AS priority
-    FROM host_calls AS c
+    FROM api_calls AS c
     CROSS JOIN (SELECT DISTINCT device_id FROM threads) AS d
     WHERE c.level = 'gc'
 ),

@@ -22,7 +22,7 @@ explained AS (
         c.name
     FROM longest AS a
     INNER JOIN gap_causes AS g ON a.device_id = g.device_id AND a.start_ns = g.start_ns
-    INNER JOIN host_calls AS c ON a.call_uid = c.call_uid
+    INNER JOIN api_calls AS c ON a.call_uid = c.call_uid
     WHERE 4 * a.explained_ns >= g.end_ns - g.start_ns
 ),
 

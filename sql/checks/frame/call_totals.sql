@@ -9,6 +9,6 @@ SELECT
     count(*) AS calls,
     sum(duration_ns)::BIGINT AS total_ns,
     max(duration_ns) AS longest_ns
-FROM host_calls
+FROM api_calls
 WHERE NOT is_warmup
 GROUP BY level, name

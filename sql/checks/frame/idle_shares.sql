@@ -6,7 +6,7 @@ WITH blocking AS (
     SELECT
         c.start_ns,
         max(c.end_ns) AS end_ns
-    FROM host_calls AS c
+    FROM api_calls AS c
     SEMI JOIN call_totals AS t ON c.name = t.name AND t.activity = 'synchronize'
     GROUP BY c.start_ns
 ),

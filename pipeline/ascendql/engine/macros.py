@@ -1,0 +1,28 @@
+"""The macro library. Creating all its macros costs as much as several small stages, so each is made when first needed."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+_DEFINITION = re.compile(r"^(?=CREATE MACRO )", re.MULTILINE)
+_CALL = re.compile(r"(\w+)\s*\(")
+
+
+def called_names(sql: str) -> list[str]:
+    """Every name that is followed by a bracket: more than the macros that `sql` calls, and never fewer."""
+    return list(dict.fromkeys(_CALL.findall(sql)))
+
+
+def missing_macros(library: str, names: Iterable[str], made: set[str]) -> Iterator[str]:
+    """The statements that create those of `names` that are macros, each after those it calls. Adds them to `made`."""
+    statements = _statements(library)
+    for name in map(str.lower, names):
+        if name in statements and name not in made:
+            made.add(name)
+            yield from missing_macros(library, called_names(statements[name]), made)
+            yield statements[name]
+
+
+@cache
+def _statements(library: str) -> dict[str, str]:
+    return {called_names(statement)[0].lower(): statement for statement in _DEFINITION.split(library)[1:]}
