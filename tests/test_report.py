@@ -10,13 +10,13 @@ import pytest
 
 import ascendql
 from ascendql import wording
+from ascendql.answers.summary import read_devices
 from ascendql.demo import generate_job
 from ascendql.emit.report.render import render_report
 from ascendql.emit.report.tables import sample_captures
 from ascendql.library import load_graph
 from ascendql.options import Resources
 from ascendql.result.manifest import read_manifest
-from ascendql.summary import read_devices
 from support.large_job import SLOW_RANK, SLOW_SENDER, STALLED_RANK, enlarge, rewrite
 from support.needs import need_module, need_program
 from support.results import edit, rows, writable_copy

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ascendql.result.steps import look_up_step
+from ascendql.answers.steps import look_up_step
 from support.results import rows
 
 OP_BY_OP = 4294967295

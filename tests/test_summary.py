@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import ascendql
-from ascendql.summary import Device, read_devices, summarize
+from ascendql.answers.summary import Device, read_devices, summarize
 from support.results import writable_copy
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import ascendql
-from ascendql.summary import read_devices, summarize
+from ascendql.answers.summary import read_devices, summarize
 from support.results import edit, read_csv, rows, writable_copy
 
 RUNS = [f"pytorch-{form}-level{level}" for form in ("db", "text") for level in (0, 2)]

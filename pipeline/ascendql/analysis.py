@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from ascendql import __version__
+from ascendql.answers.benchmark import benchmark_fingerprint, existing_benchmark, open_benchmark
 from ascendql.capture.find import find_captures
 from ascendql.capture.model import Capture, capture_id, files_fingerprint
 from ascendql.emit.whole import whole_files, write_whole_files
@@ -20,7 +21,6 @@ from ascendql.fanout.unit import Unit
 from ascendql.library import code_fingerprint, load_graph
 from ascendql.options import DEFAULT_OUTPUTS, DEFAULT_TRACE_MAX_SIZE, Options, Resources, parse_size
 from ascendql.progress import Quiet, Watcher
-from ascendql.result.benchmark import benchmark_fingerprint, existing_benchmark, open_benchmark
 from ascendql.result.catalog import describe_table, write_catalog
 from ascendql.result.manifest import CaptureEntry, Manifest, write_manifest
 from ascendql.result.publish import Staging, list_files, staging

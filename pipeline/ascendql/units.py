@@ -4,15 +4,20 @@ UNKNOWN = "N/A"
 
 
 def as_time(ns: float | None) -> str:
-    return _scaled(ns, 1000, ("ns", "µs", "ms", "s"))
+    return _with_unit(ns, 1000, ("ns", "µs", "ms", "s"))
+
+
+def as_cost(ns: int) -> str:
+    """With the digits of the macro as_time, since a finding's message repeats its cost."""
+    return f"{ns / 1e9:.2f} s" if ns >= 1e9 else f"{ns / 1e6:.1f} ms" if ns >= 1e6 else f"{ns / 1e3:.1f} us"
 
 
 def as_bytes(size: float | None) -> str:
-    return _scaled(size, 1000, ("B", "kB", "MB", "GB", "TB"))
+    return _with_unit(size, 1000, ("B", "kB", "MB", "GB", "TB"))
 
 
 def as_memory(size: float | None) -> str:
-    return _scaled(size, 1024, ("B", "KiB", "MiB", "GiB", "TiB"))
+    return _with_unit(size, 1024, ("B", "KiB", "MiB", "GiB", "TiB"))
 
 
 def as_speed(bytes_per_ns: float | None) -> str:
@@ -24,14 +29,27 @@ def as_percent(share: float | None) -> str:
 
 
 def as_number(number: float | None) -> str:
-    return UNKNOWN if number is None else f"{number:,.0f}"
+    return scaled(number, spec=",.0f")
+
+
+def scaled(value: float | None, unit: float = 1, spec: str = ",.1f") -> str:
+    """Without its unit, for a column that has one unit throughout."""
+    return UNKNOWN if value is None else format(value / unit, spec)
+
+
+def micros(ns: float | None) -> str:
+    return scaled(ns, 1000)
+
+
+def mebibytes(size_bytes: int | None) -> str:
+    return scaled(size_bytes, 2**20)
 
 
 def share_of(part: float | None, whole: float | None) -> float | None:
     return part / whole if part is not None and whole else None
 
 
-def _scaled(value: float | None, base: int, units: tuple[str, ...]) -> str:
+def _with_unit(value: float | None, base: int, units: tuple[str, ...]) -> str:
     if value is None:
         return UNKNOWN
     if not value:

@@ -1,4 +1,4 @@
-"""The words of the summary and the report, from `wording.toml`."""
+"""The words of the summary, the findings and the report, from `wording.toml`."""
 
 import tomllib
 from functools import cache

@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 import ascendql
-from ascendql.result.compare import compare
-from ascendql.result.gate import judge, parse_percent
+from ascendql.answers.compare import compare
+from ascendql.answers.gate import judge, parse_percent
 from support.results import edit, read_csv
 
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from ascendql import AscendqlError
-from ascendql.result.top import Selection, top_kernels
+from ascendql.answers.top import Selection, top_kernels
 from support.results import read_csv, rows
 
 NZ = "FRACTAL_NZ"

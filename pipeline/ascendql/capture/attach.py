@@ -7,18 +7,18 @@ from ascendql.capture.framework import with_framework
 from ascendql.capture.layout import Layout, locate, named
 from ascendql.capture.model import Capture, Reading, Workspace
 from ascendql.capture.scan import load_sqlite_extension
-from ascendql.capture.split import describe_split, read_split
+from ascendql.capture.split import read_split
 from ascendql.capture.text import read_text
 from ascendql.capture.unified import read_unified
-from ascendql.engine.quoting import Columns, literal, select_rows
-from ascendql.engine.run import Loader, query_loader
+from ascendql.engine.quoting import Columns, literal
+from ascendql.engine.run import Loader
 from ascendql.engine.session import Connection
-from ascendql.engine.stage import Stage
+from ascendql.loaders import late_rows_loader, rows_loader
 
 
 def _read_prof(layout: Layout, workspace: Workspace) -> Reading:
     assert layout.prof
-    return read_split(describe_split(layout.prof), workspace)
+    return read_split(layout.prof, workspace)
 
 
 READERS: Mapping[str, Callable[[Layout, Workspace], Reading]] = {
@@ -55,16 +55,12 @@ def attach(connection: Connection, capture: Capture, capture_id: str, workspace:
     for unused in layout.unused_profs:
         message = f"{unused} was not read: of several PROF_* folders only the last is. Move it out to analyse it too."
         workspace.notes.add("prof_folder_unused", message)
-    reading = with_framework(READERS[layout.kind](layout, workspace), layout, workspace)
+    reading = with_framework(READERS[layout.kind](layout, workspace), layout)
     facts = {"capture_id": capture_id, "path": str(capture.path), "input_kind": capture.kind, **reading.facts}
-
-    def load_notes(cursor: Connection, stage: Stage) -> bool:
-        return query_loader(select_rows(stage.columns, workspace.notes.rows())).load(cursor, stage)
-
     loaders = {
         **reading.loaders,
-        "src_capture": query_loader(select_rows(workspace.sources["src_capture"].stage.columns, [facts])),
-        "src_devices": query_loader(select_rows(workspace.sources["src_devices"].stage.columns, reading.devices)),
-        "src_notes": Loader(load_notes, after=tuple(reading.loaders)),
+        "src_capture": rows_loader([facts]),
+        "src_devices": rows_loader(reading.devices),
+        "src_notes": late_rows_loader(workspace.notes.rows, after=tuple(reading.loaders)),
     }
     return Attached(capture_id, reading, loaders)

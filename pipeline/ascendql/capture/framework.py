@@ -2,20 +2,19 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from ascendql.capture.layout import Layout
-from ascendql.capture.metadata import as_integer, dig, read_json
-from ascendql.capture.model import Reading, Workspace
-from ascendql.engine.quoting import select_rows
-from ascendql.engine.run import query_loader
+from ascendql.capture.metadata import as_integer, as_rank, dig, known, read_json
+from ascendql.capture.model import Reading
+from ascendql.loaders import rows_loader
 
 _COUNTER_GROUPS = {"L0B_AND_WIDTH": "MemoryL0", "MEMORY_BANDWIDTH": "Memory", "MEMORY_UB": "MemoryUB"}
 
 
-def with_framework(reading: Reading, layout: Layout, workspace: Workspace) -> Reading:
+def with_framework(reading: Reading, layout: Layout) -> Reading:
     """Add the two JSON files at the top of a *_ascend_pt folder. Their word on rank and level is the last."""
     info = read_json(layout.profiler_info) if layout.profiler_info else {}
     job = {**reading.job_metadata, **(read_json(layout.job_metadata) if layout.job_metadata else {})}
@@ -29,22 +28,8 @@ def with_framework(reading: Reading, layout: Layout, workspace: Workspace) -> Re
     devices = reading.devices
     if len(devices) == 1 and rank is not None and (info or devices[0].get("rank") is None):
         devices = [devices[0] | {"rank": rank}]
-    rows = {"src_settings": list(_settings(info, job)), "src_groups": list(_groups(job))}
-    loaders = {
-        name: query_loader(select_rows(workspace.sources[name].stage.columns, found))
-        for name, found in rows.items()
-        if found
-    }
+    loaders = {"src_settings": rows_loader(_settings(info, job)), "src_groups": rows_loader(_groups(job))}
     return replace(reading, facts=facts, devices=devices, loaders={**reading.loaders, **loaders})
-
-
-def as_rank(value: object) -> int | None:
-    rank = as_integer(value)
-    return rank if rank is not None and 0 <= rank < 2**31 else None
-
-
-def known(facts: Mapping[str, object]) -> dict[str, object]:
-    return {name: value for name, value in facts.items() if value is not None}
 
 
 def _collected(info: dict[str, Any]) -> dict[str, object]:

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +60,15 @@ def as_integer(value: object) -> int | None:
     except ValueError:
         return None
     return number if abs(number) < 2**63 else None
+
+
+def as_rank(value: object) -> int | None:
+    rank = as_integer(value)
+    return rank if rank is not None and 0 <= rank < 2**31 else None
+
+
+def known(facts: Mapping[str, object]) -> dict[str, object]:
+    return {name: value for name, value in facts.items() if value is not None}
 
 
 def as_rate(value: object) -> float | None:

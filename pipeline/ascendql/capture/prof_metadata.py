@@ -8,7 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from ascendql.capture.metadata import as_integer, as_rate, dig, read_json, read_log, required_integer
+from ascendql.capture.metadata import as_integer, as_rank, as_rate, dig, read_json, read_log, required_integer
 from ascendql.errors import CaptureError
 
 DEVICE_FOLDER = re.compile(r"device_(\d{1,9})")
@@ -87,13 +87,13 @@ def _device(part: Part, offset: int) -> dict[str, object]:
     with part.blamed():
         info = read_json(part.file("info.json"))
         hardware: Any = dig(info, "DeviceInfo", 0)
-        chip, rank = as_integer(info.get("platform_version")), as_integer(info.get("rank_id"))
+        chip, rank = as_integer(info.get("platform_version")), as_rank(info.get("rank_id"))
         device_log = part.file("dev_start.log")
         wall_us, mono_ns = _start(part)
         end_us = as_integer(_end(part).get("collectionTimeEnd"))
         return {
             "device_id": part.device_id,
-            "rank": rank if rank is not None and 0 <= rank < 2**31 else None,
+            "rank": rank,
             "chip_id": chip,
             "cube_cores": as_integer(dig(hardware, "ai_core_num")),
             "vector_cores": as_integer(dig(hardware, "aiv_num")),

@@ -8,9 +8,8 @@ from ascendql.capture.database import Database
 from ascendql.capture.model import Capture, Reading, Workspace
 from ascendql.capture.prof_metadata import Part, find_parts, read_prof_metadata
 from ascendql.capture.scan import Scan, find_scan, scan_loaders
-from ascendql.engine.quoting import select_rows
-from ascendql.engine.run import query_loader
 from ascendql.errors import CaptureError
+from ascendql.loaders import rows_loader
 
 
 def has_tables(root: Path) -> bool:
@@ -24,10 +23,10 @@ def describe_split(root: Path) -> Capture:
     return Capture("sqlite", root, metadata, files)
 
 
-def read_split(capture: Capture, workspace: Workspace) -> Reading:
-    parts = [part for part in find_parts(capture.path) if part.device_id not in workspace.skipped]
+def read_split(root: Path, workspace: Workspace) -> Reading:
+    parts = [part for part in find_parts(root) if part.device_id not in workspace.skipped]
     for part in parts:
-        _require_decoded(capture.path, part)
+        _require_decoded(root, part)
     facts, devices = read_prof_metadata(parts)
     scans = {part.device_id: _find_scans(part, workspace) for part in parts}
     wanted: dict[int | None, set[str]] = {None: set()}
@@ -48,8 +47,8 @@ def read_split(capture: Capture, workspace: Workspace) -> Reading:
         for scan in chosen
         for position, column in enumerate(scan.rest, 1)
     ]
-    names = query_loader(select_rows(workspace.sources["src_metric_names"].stage.columns, counter_names))
-    return Reading(facts, devices, scan_loaders(chosen, workspace) | {"src_metric_names": names})
+    loaders = scan_loaders(chosen, workspace) | {"src_metric_names": rows_loader(counter_names)}
+    return Reading(facts, devices, loaders)
 
 
 def _files(folder: Path) -> list[Path]:

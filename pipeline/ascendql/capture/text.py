@@ -8,11 +8,9 @@ from ascendql.capture.csvfile import CsvTable
 from ascendql.capture.jsonfile import load_trace
 from ascendql.capture.layout import FRAMEWORK_OUTPUT, Layout
 from ascendql.capture.model import Reading, Workspace
-from ascendql.engine.quoting import select_rows
-from ascendql.engine.run import Loader, query_loader
-from ascendql.engine.session import Connection
-from ascendql.engine.stage import Stage
+from ascendql.engine.run import Loader
 from ascendql.errors import CaptureError
+from ascendql.loaders import Rows, late_rows_loader
 
 
 def read_text(layout: Layout, workspace: Workspace) -> Reading:
@@ -28,16 +26,15 @@ def read_text(layout: Layout, workspace: Workspace) -> Reading:
     if layout.kernel_tables:
         table = CsvTable(workspace.sources["src_csv_kernels"], layout.kernel_tables, workspace)
         loaders["src_csv_kernels"] = Loader(table.load)
-        loaders["src_csv_counters"] = Loader(partial(_load_counter_titles, table), after=("src_csv_kernels",))
+        loaders["src_csv_counters"] = late_rows_loader(partial(_counter_titles, table), after=("src_csv_kernels",))
     if not layout.traces:
         message = "The capture has no trace_view.json, so copies, events and the tasks of communication are missing."
         workspace.notes.add("no_trace", message)
     return Reading(facts, devices, loaders)
 
 
-def _load_counter_titles(table: CsvTable, cursor: Connection, stage: Stage) -> bool:
-    rows = [{"position": position, "title": title} for position, title in enumerate(table.counters, 1)]
-    return query_loader(select_rows(stage.columns, rows)).load(cursor, stage)
+def _counter_titles(table: CsvTable) -> Rows:
+    return [{"position": position, "title": title} for position, title in enumerate(table.counters, 1)]
 
 
 def _nothing_exported(path: Path) -> CaptureError:

@@ -5,9 +5,8 @@ from typing import Any
 
 from ascendql.capture.companions import companion_loaders, doing_without, find_scans, read_prof
 from ascendql.capture.database import Database
-from ascendql.capture.framework import as_rank, known
 from ascendql.capture.layout import Layout
-from ascendql.capture.metadata import as_integer, parse_json
+from ascendql.capture.metadata import as_integer, as_rank, known, parse_json
 from ascendql.capture.model import Reading, Workspace
 from ascendql.capture.scan import scan_loaders
 from ascendql.errors import CaptureError

@@ -1,27 +1,32 @@
 """The last lines of a run: what was found, and what to type next."""
 
+import json
 import shlex
 from collections import Counter
+from pathlib import Path
 
 from ascendql.analysis import Result
-from ascendql.cli.findings import print_first_findings
+from ascendql.answers.diagnosis import Diagnosis, read_diagnosis
+from ascendql.answers.summary import overview, read_devices
+from ascendql.cli.diagnosis import print_first_findings
 from ascendql.cli.printing import print_text, print_warning
-from ascendql.cli.summary import print_overview
+from ascendql.emit.whole import SUMMARY
 from ascendql.engine.session import Connection
 from ascendql.result.connection import connect
-from ascendql.result.diagnosis import read_diagnosis
 
 _MAX_WARNINGS = 5
 _MAX_JOBS = 5
+_MAX_OVERVIEW_WARNINGS = 4
 
 
 def print_closing(result: Result, lang: str) -> None:
     print_text(_contents(result))
-    print_overview(result.out, lang)
+    _print_overview(result.out, lang)
     with connect(result.out) as connection:
-        _print_verdicts(connection)
+        diagnosis = read_diagnosis(connection)
+        _print_verdicts(connection, diagnosis)
         print()
-        print_first_findings(read_diagnosis(connection), result.out, lang)
+        print_first_findings(diagnosis, result.out, lang)
         _print_quality(connection)
     print_text(_next_steps(result))
 
@@ -39,12 +44,28 @@ def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _print_verdicts(connection: Connection) -> None:
+def _print_overview(out: Path, lang: str) -> None:
+    """The summary of a run in a few lines: the mean of its devices, and how they stand against the benchmark."""
+    print_text(overview([device.figures for device in read_devices(out)], lang))
+    summaries = json.loads((out / SUMMARY).read_bytes())
+    # The first four lines of a bottleneck text are the times; what follows are its warnings.
+    warnings = [(item, line.strip()) for item in summaries for line in item["bottleneck"].splitlines()[4:]]
+    warnings = [(item, line) for item, line in warnings if line]
+    for item, line in warnings[:_MAX_OVERVIEW_WARNINGS]:
+        print_text(f"  {line}" if len(summaries) == 1 else f"  {item['capture_id']}: {line}")
+    if len(warnings) > _MAX_OVERVIEW_WARNINGS:
+        print_text(f"  ... {out / SUMMARY}")
+
+
+def _print_verdicts(connection: Connection, diagnosis: Diagnosis) -> None:
+    """What there is to say of each job, but for the sentence that opens the findings below."""
+    first = diagnosis.findings[0].message if diagnosis.findings else ""
     jobs = connection.execute(
         "SELECT job_id, message FROM jobs WHERE ranks_loaded > 1 ORDER BY cost_ns DESC NULLS LAST, job_id"
     ).fetchall()
     for job_id, message in jobs[:_MAX_JOBS]:
-        print_text(f"\n{job_id}: {message}")
+        if rest := message.removeprefix(first).strip():
+            print_text(f"\n{job_id}: {rest}")
     if len(jobs) > _MAX_JOBS:
         print_text(f"and {len(jobs) - _MAX_JOBS} more in the table jobs.")
 

@@ -43,9 +43,9 @@ def compare(
     Example:
       ascendql compare before after --fail-over 5%
     """
+    from ascendql.answers import compare as library
+    from ascendql.answers.gate import INCONCLUSIVE, PASSED, Verdict, judge, parse_percent
     from ascendql.cli.comparison import print_comparison
-    from ascendql.result import compare as library
-    from ascendql.result.gate import INCONCLUSIVE, PASSED, Verdict, judge, parse_percent
 
     percent = None if fail_over is None else parse_percent(fail_over)
     try:

@@ -2,14 +2,13 @@
 
 from dataclasses import asdict
 
+from ascendql.answers.compare import SECTIONS, Comparison, Pair
+from ascendql.answers.gate import judge_pair, worst_first
+from ascendql.answers.top import KEYS
 from ascendql.cli.arguments import Format
-from ascendql.cli.cells import micros, scaled
 from ascendql.cli.printing import print_json, print_rows, print_text
-from ascendql.result.compare import SECTIONS, Comparison, Pair
-from ascendql.result.gate import judge_pair, worst_first
-from ascendql.result.rows import Row
-from ascendql.result.top import KEYS
-from ascendql.units import UNKNOWN
+from ascendql.result.stages import Row
+from ascendql.units import UNKNOWN, micros, scaled
 
 _FIGURE_NAMES = {
     "e2e": "step (E2E)",

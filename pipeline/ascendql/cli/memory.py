@@ -6,9 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from ascendql.cli.arguments import Format, FormatOption, Out
-from ascendql.cli.cells import mebibytes, scaled
 from ascendql.cli.printing import print_json, print_rows, print_text, print_warning
-from ascendql.units import as_percent
+from ascendql.units import as_number, as_percent, mebibytes, scaled
 
 _DEVICE = ("capture_id", "rank", "device_id")
 _HOLDER = ("component", "time_ns", "operator", "count", "size_bytes", "share")
@@ -28,8 +27,8 @@ def memory(
     Example:
       ascendql memory out --rank 0
     """
+    from ascendql.answers.memory import peak_memory
     from ascendql.result.manifest import read_manifest
-    from ascendql.result.memory import peak_memory
 
     read_manifest(out)
     found = peak_memory(out, rank)
@@ -56,7 +55,7 @@ def _print_peaks(peaks: list[dict[str, Any]]) -> None:
         [
             row["component"],
             scaled(row["step_id"], spec=".0f"),
-            scaled(row["allocated_bytes"], spec=",.0f"),
+            as_number(row["allocated_bytes"]),
             mebibytes(row["allocated_bytes"]),
             mebibytes(row["reserved_bytes"]),
         ]
@@ -72,7 +71,7 @@ def _print_holders(holders: list[dict[str, Any]]) -> None:
     rows = (
         [
             row["operator"] or "(allocated before the capture)",
-            scaled(row["count"], spec=",.0f"),
+            as_number(row["count"]),
             mebibytes(row["size_bytes"]),
             as_percent(row["share"]),
         ]

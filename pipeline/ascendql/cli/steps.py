@@ -36,8 +36,8 @@ def steps(
     Example:
       ascendql steps out --model-id 1 --iteration-id 2 --format json
     """
+    from ascendql.answers.steps import look_up_step
     from ascendql.result.connection import connect
-    from ascendql.result.steps import look_up_step
 
     if (model_id is None) != (iteration_id is None):
         raise AscendqlError(f"--model-id and --iteration-id go together. `ascendql steps {out} --iterations` has both.")

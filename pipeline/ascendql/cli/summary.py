@@ -1,18 +1,15 @@
 """`ascendql summary`."""
 
-import json
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ascendql.cli.arguments import BenchmarkOption, Format, FormatOption, Language, LanguageOption, Out
 from ascendql.cli.printing import print_json, print_rows, print_text
 from ascendql.cli.watcher import watching
+from ascendql.units import UNKNOWN
 
 if TYPE_CHECKING:
-    from ascendql.summary import Summary
-
-_MAX_OVERVIEW_WARNINGS = 4
+    from ascendql.answers.summary import Summary
 
 
 def summary(
@@ -24,9 +21,9 @@ def summary(
     Example:
       ascendql summary out --benchmark last-week/out
     """
-    from ascendql.result.benchmark import existing_benchmark, open_benchmark
+    from ascendql.answers.benchmark import existing_benchmark, open_benchmark
+    from ascendql.answers.summary import read_devices, summarize
     from ascendql.result.manifest import read_manifest
-    from ascendql.summary import read_devices, summarize
 
     manifest = read_manifest(out)
     with watching() as watcher, open_benchmark(existing_benchmark(benchmark, watcher), watcher) as other:
@@ -46,25 +43,7 @@ def summary(
             _print_table(item)
 
 
-def print_overview(out: Path, lang: str) -> None:
-    """The summary of a run in a few lines: the mean of its devices, and how they stand against the benchmark."""
-    from ascendql.emit.whole import SUMMARY
-    from ascendql.summary import overview, read_devices
-
-    print_text(overview([device.figures for device in read_devices(out)], lang))
-    summaries = json.loads((out / SUMMARY).read_bytes())
-    # The first four lines of a bottleneck text are the times; what follows are its warnings.
-    warnings = [(item, line.strip()) for item in summaries for line in item["bottleneck"].splitlines()[4:]]
-    warnings = [(item, line) for item, line in warnings if line]
-    for item, line in warnings[:_MAX_OVERVIEW_WARNINGS]:
-        print_text(f"  {line}" if len(summaries) == 1 else f"  {item['capture_id']}: {line}")
-    if len(warnings) > _MAX_OVERVIEW_WARNINGS:
-        print_text(f"  ... {out / SUMMARY}")
-
-
 def _print_csv(summaries: list["Summary"]) -> None:
-    from ascendql.units import UNKNOWN
-
     headers = max((item.headers for item in summaries), key=len)
     rows = (
         [item.capture_id, item.rank, item.device_id, *row, *[UNKNOWN] * (len(headers) - len(row))]

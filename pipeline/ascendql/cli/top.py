@@ -7,9 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from ascendql.cli.arguments import Format, FormatOption, Out
-from ascendql.cli.cells import micros, scaled
 from ascendql.cli.printing import print_rows, print_warning
-from ascendql.units import UNKNOWN, as_percent
+from ascendql.units import UNKNOWN, as_percent, micros, scaled
 
 TABLE_ROWS = 20
 
@@ -40,8 +39,8 @@ def top(
     Example:
       ascendql top out --by shape --step 3
     """
+    from ascendql.answers.top import FIGURES, KEYS, Selection, top_kernels
     from ascendql.result.manifest import read_manifest
-    from ascendql.result.top import FIGURES, KEYS, Selection, top_kernels
 
     devices = sum(entry.row_counts.get("devices", 0) for entry in read_manifest(out).captures)
     found = top_kernels(out, by and by.value, Selection(step, rank, device, capture))

@@ -6,18 +6,17 @@ import tempfile
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
 
 from ascendql.emit.trace import ALL_TIME, CLOSING, TRACE_TABLES, opening, write_events
 from ascendql.engine.graph import Graph
-from ascendql.engine.quoting import select_rows
 from ascendql.engine.run import Loader, Sink, query_loader
 from ascendql.engine.session import Connection, explain_shortage, records
 from ascendql.errors import AscendqlError
 from ascendql.library import PER_CAPTURE, load_graph
+from ascendql.loaders import rows_loader
 from ascendql.result.catalog import select_table
 from ascendql.result.connection import connect
-from ascendql.result.stages import run_on_result
+from ascendql.result.stages import Row, fetch_rows, run_on_result
 
 _UNITS_NS = {"ns": 1, "us": 10**3, "ms": 10**6, "s": 10**9}
 # No trace lasts this many microseconds, and no instant since 1970-01-13 is fewer nanoseconds.
@@ -53,7 +52,7 @@ def write_trace_cut(out: Path, path: Path, cut: Cut) -> int:
     """Write the trace to `path`, whole or not at all, and return its number of events."""
     graph = load_graph()
     shares = _choose(out.absolute(), graph, cut)
-    outlines = [_outline(graph, share, cut.step) for share in shares]
+    outlines = [_outline(share, cut.step) for share in shares]
     origins = [
         first["origin_ns"] - s.offset_ns for s, (firsts, _) in zip(shares, outlines, strict=True) for first in firsts
     ]
@@ -88,7 +87,7 @@ def _choose(out: Path, graph: Graph, cut: Cut) -> list[_Share]:
     for rank in cut.ranks:
         if rank not in (known := sorted({place["rank"] for place in places} - {None})):
             raise AscendqlError(f"{out} has no rank {rank}. It has: {', '.join(map(str, known)) or 'no known rank'}.")
-    chosen: dict[str, list[dict[str, Any]]] = {}
+    chosen: dict[str, list[Row]] = {}
     for place in places:
         if (not cut.ranks or place["rank"] in cut.ranks) and place["capture_id"].startswith(cut.captures or ""):
             chosen.setdefault(place["capture_id"], []).append(place)
@@ -107,13 +106,11 @@ def _choose(out: Path, graph: Graph, cut: Cut) -> list[_Share]:
     return shares
 
 
-def _outline(graph: Graph, share: _Share, step: int | None) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+def _outline(share: _Share, step: int | None) -> tuple[list[Row], list[Row]]:
     """The capture's rows of trace_origins and, if a step is asked for, of trace_steps."""
-    found: dict[str, list[dict[str, Any]]] = {"trace_steps": []}
     tables = ("trace_origins",) if step is None else ("trace_origins", "trace_steps")
-    sink = Sink("trace/outline", tables, lambda cursor: found.update({t: records(cursor, f"FROM {t}") for t in tables}))
-    run_on_result(graph, share.loaders, [sink])
-    return found["trace_origins"], found["trace_steps"]
+    found = fetch_rows(share.loaders, {table: f"FROM {table}" for table in tables})
+    return found["trace_origins"], found.get("trace_steps", [])
 
 
 def _append(
@@ -133,8 +130,12 @@ def _append(
             )
 
     place = {"first_id": totals["last_id"], "first_arrow": totals["arrows"], "origin_ns": origin + share.offset_ns}
-    given = {"trace_params": [place | {"label": share.label}], "trace_window": [window], "trace_origins": []}
-    loaders = {name: query_loader(select_rows(graph[name].columns, rows)) for name, rows in given.items()}
+    given: dict[str, list[Row]] = {
+        "trace_params": [place | {"label": share.label}],
+        "trace_window": [window],
+        "trace_origins": [],
+    }
+    loaders = {name: rows_loader(rows) for name, rows in given.items()}
     run_on_result(graph, share.loaders | loaders, [Sink("trace/json", TRACE_TABLES, write)], whole.parent)
 
 

@@ -4,11 +4,11 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
+from ascendql.answers.summary import read_devices, summarize
 from ascendql.engine.graph import Graph
 from ascendql.options import Options, Resources
 from ascendql.result.manifest import Manifest
 from ascendql.result.publish import Staging
-from ascendql.summary import read_devices, summarize
 
 SUMMARY = "summary.json"
 REPORT = "report.html"

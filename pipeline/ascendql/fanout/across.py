@@ -1,21 +1,21 @@
 """After the units: the tables across captures, and what those add to the captures' own tables."""
 
 import os
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
 from ascendql.emit.parquet import parquet_sinks, write_parquet
 from ascendql.emit.target import Target
 from ascendql.engine.graph import Graph
-from ascendql.engine.quoting import identifier, literal, select_rows
-from ascendql.engine.run import Loader, Sink, query_loader
+from ascendql.engine.quoting import identifier, literal
+from ascendql.engine.run import Sink
 from ascendql.engine.session import Connection
 from ascendql.library import ACROSS_CAPTURES, PER_CAPTURE
+from ascendql.loaders import params_loader
 from ascendql.options import Options, Resources
 from ascendql.result.manifest import CaptureEntry
 from ascendql.result.publish import Staging, list_files
-from ascendql.result.stages import run_on_result, table_loaders
+from ascendql.result.stages import empty_table_loaders, run_on_result, table_loaders
 
 _ALL = "all"
 # Without --memory-limit. The calls of all ranks spill beyond it, so memory does not grow with the job.
@@ -28,9 +28,8 @@ def analyze_across(
 ) -> dict[str, float]:
     """Complete the new result; return the seconds that each stage took."""
     tables = [stage.name for stage in graph.public(PER_CAPTURE)]
-    filled = {table for entry in entries for table, rows in entry.row_counts.items() if rows}
-    loaders = dict.fromkeys(tables, Loader(lambda cursor, stage: False)) | table_loaders(place.new, filled)
-    loaders["params"] = query_loader(select_rows(graph["params"].columns, [asdict(options) | {"stages": None}]))
+    loaders = table_loaders(place.new, tables) | empty_table_loaders(graph, entries)
+    loaders["params"] = params_loader(options)
     # Written aside: stages still read these tables, and a file that was kept is a link into the present result.
     aside = Target(place.scratch / "across", _ALL, graph, options)
     sinks = [

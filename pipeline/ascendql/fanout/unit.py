@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import traceback
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import duckdb
@@ -15,11 +15,11 @@ from ascendql.capture.model import Capture, Workspace
 from ascendql.capture.sources import read_sources
 from ascendql.emit.outputs import capture_sinks
 from ascendql.emit.target import Target
-from ascendql.engine.quoting import select_rows
-from ascendql.engine.run import Settings, query_loader, run_stages
+from ascendql.engine.run import Settings, run_stages
 from ascendql.engine.session import explain_shortage, open_database
 from ascendql.errors import AscendqlError, CaptureError, StageError
 from ascendql.library import SQL, load_graph
+from ascendql.loaders import params_loader
 from ascendql.options import Options, Resources
 from ascendql.result.manifest import CaptureEntry
 from ascendql.result.publish import list_files
@@ -118,13 +118,11 @@ def _attempt(
         attached = attach(connection, unit.capture, unit.entry.capture_id, workspace)
         if failures and not attached.reading.devices:
             raise CaptureError("")
-        parameters = query_loader(select_rows(graph["params"].columns, [asdict(unit.options) | {"stages": None}]))
+        loaders = attached.loaders | {"params": params_loader(unit.options)}
         settings = Settings(
             attached.stamp, workers=min(unit.resources.threads or 2, 4), loader_macros=READER_MACROS, progress=progress
         )
-        seconds = run_stages(
-            connection, graph, attached.loaders | {"params": parameters}, capture_sinks(target), settings
-        )
+        seconds = run_stages(connection, graph, loaders, capture_sinks(target), settings)
     shutil.rmtree(workspace.scratch)
     errors = [*failures.values(), *sorted(workspace.notes.errors)]
     return replace(

@@ -1,22 +1,35 @@
 """Runs stages over a result's Parquet files, in place of a capture."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
 from ascendql.engine.graph import Graph
 from ascendql.engine.run import Loader, Settings, Sink, query_loader, run_stages
-from ascendql.engine.session import open_database
+from ascendql.engine.session import Connection, open_database, records
 from ascendql.errors import StageError
+from ascendql.library import PER_CAPTURE, load_graph
+from ascendql.loaders import NO_ROWS
 from ascendql.options import Resources
 from ascendql.result.catalog import select_table
 from ascendql.result.connection import unreadable
+from ascendql.result.manifest import CaptureEntry
+
+Row = dict[str, Any]
 
 
 def table_loaders(out: Path, tables: Iterable[str]) -> dict[str, Loader]:
     """Loaders that give the stored tables, of all captures together."""
     return {table: query_loader(select_table(out, table), view=True) for table in tables}
+
+
+def empty_table_loaders(graph: Graph, entries: Iterable[CaptureEntry]) -> dict[str, Loader]:
+    """For the tables in which no capture has a row: their files stay closed, and the stages they drive are skipped."""
+    filled = {table for entry in entries for table, rows in entry.row_counts.items() if rows}
+    return {stage.name: NO_ROWS for stage in graph.public(PER_CAPTURE) if stage.name not in filled}
 
 
 def run_on_result(
@@ -35,3 +48,19 @@ def run_on_result(
             if type(error.__cause__) is duckdb.Error or ".parquet" in str(error.__cause__):
                 raise unreadable(error.__cause__) from error.__cause__
             raise
+
+
+def row_sinks(queries: Mapping[str, str], if_rows: bool = False) -> tuple[list[Sink], dict[str, list[Row]]]:
+    """Sinks for queries that each read only the stage that is their key, and the rows that running them fills in."""
+    found: dict[str, list[Row]] = {stage: [] for stage in queries}
+
+    def fetch(stage: str, cursor: Connection) -> None:
+        found[stage] = records(cursor, queries[stage])
+
+    return [Sink(f"rows/{stage}", (stage,), partial(fetch, stage), if_rows) for stage in queries], found
+
+
+def fetch_rows(loaders: Mapping[str, Loader], queries: Mapping[str, str]) -> dict[str, list[Row]]:
+    sinks, found = row_sinks(queries)
+    run_on_result(load_graph(), loaders, sinks)
+    return found

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ascendql.answers.summary import PARENTS
 from ascendql.emit.report.page import Row
-from ascendql.summary import PARENTS
 
 WIDTH, HEIGHT = 1000, 180
 _MAX_COLUMN_WIDTH = 64

@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ascendql.result.diagnosis import Diagnosis
+from ascendql.answers.diagnosis import Diagnosis
+from ascendql.answers.summary import Device, Figures
 from ascendql.result.manifest import Manifest
-from ascendql.summary import Device, Figures
 from ascendql.wording import say
 
 Row = Mapping[str, Any]

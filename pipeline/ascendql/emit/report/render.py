@@ -11,6 +11,7 @@ from markupsafe import Markup
 from platformdirs import user_cache_path
 
 from ascendql import units
+from ascendql.answers.summary import PARENTS, Device
 from ascendql.emit.report import charts
 from ascendql.emit.report.page import Page
 from ascendql.emit.report.sections import SECTIONS
@@ -19,7 +20,6 @@ from ascendql.engine.cache import digest
 from ascendql.engine.graph import Graph
 from ascendql.options import Resources
 from ascendql.result.manifest import Manifest
-from ascendql.summary import PARENTS, Device
 from ascendql.wording import term
 
 MAX_NAME = 120

@@ -1,26 +1,20 @@
 """Runs the report's stages over a result."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
 from pathlib import Path
 
-from ascendql.emit.report.page import Row
+from ascendql.answers.diagnosis import DIAGNOSIS_TABLES, Diagnosis, read_diagnosis
+from ascendql.answers.summary import Device
 from ascendql.engine.graph import Graph
 from ascendql.engine.quoting import file_pattern, identifier
 from ascendql.engine.run import Loader, Sink, query_loader
-from ascendql.engine.session import Connection, records
-from ascendql.library import PER_CAPTURE
+from ascendql.loaders import NO_ROWS, rows_loader
 from ascendql.options import Resources
-from ascendql.result.diagnosis import Diagnosis, read_diagnosis
 from ascendql.result.manifest import Manifest
-from ascendql.result.rows import given_rows
-from ascendql.result.stages import run_on_result, table_loaders
-from ascendql.summary import Device
+from ascendql.result.stages import Row, empty_table_loaders, row_sinks, run_on_result, table_loaders
 
 MAX_SAMPLE = 16
 SAMPLED = ("kernels", "idle_gaps", "comm_ops", "comm_traffic")
-_NO_ROWS = Loader(lambda cursor, stage: False)
-_DIAGNOSIS = ("findings", "check_status", "devices", "kernels")
 
 
 def sample_captures(ordered: Iterable[str]) -> list[str]:
@@ -38,25 +32,18 @@ def result_loaders(
     for table in SAMPLED:
         files = ", ".join(file_pattern(out / "parquet" / table / f"{capture}.parquet") for capture in sample)
         loaders[table] = query_loader(f"FROM read_parquet([{files}], hive_partitioning = false)", view=True)
-    filled = {table for entry in manifest.captures for table, count in entry.row_counts.items() if count}
-    unused = [stage.name for stage in graph.public(PER_CAPTURE) if stage.name not in filled]
-    unused += ["launches"] if len(devices) > 1 else ["launches", "jobs"]
+    loaders |= empty_table_loaders(graph, manifest.captures)
+    loaders |= dict.fromkeys(["launches"] if len(devices) > 1 else ["launches", "jobs"], NO_ROWS)
     lacks_types = any(device.figures["is_approximate"] for device in devices)
-    grouping = given_rows("top_choices", [{"group_by": "name" if lacks_types else "type"}])
-    return loaders | dict.fromkeys(unused, _NO_ROWS) | grouping
+    return loaders | {"top_choices": rows_loader([{"group_by": "name" if lacks_types else "type"}])}
 
 
 def read_stages(
     graph: Graph, loaders: Mapping[str, Loader], stages: Sequence[str], scratch: Path, resources: Resources
-) -> tuple[Diagnosis, dict[str, Sequence[Row]]]:
+) -> tuple[Diagnosis, dict[str, list[Row]]]:
     """The diagnosis, and the rows of each stage by their `position`."""
-    found: dict[str, Sequence[Row]] = dict.fromkeys(stages, ())
+    sinks, found = row_sinks({stage: f"FROM {identifier(stage)} ORDER BY position" for stage in stages}, if_rows=True)
     diagnoses: list[Diagnosis] = []
-
-    def read(stage: str, cursor: Connection) -> None:
-        found[stage] = records(cursor, f"FROM {identifier(stage)} ORDER BY position")
-
-    sinks = [Sink(f"report/{stage}", (stage,), partial(read, stage), if_rows=True) for stage in stages]
-    sinks.append(Sink("report/diagnosis", _DIAGNOSIS, lambda cursor: diagnoses.append(read_diagnosis(cursor))))
+    sinks.append(Sink("report/diagnosis", DIAGNOSIS_TABLES, lambda cursor: diagnoses.append(read_diagnosis(cursor))))
     run_on_result(graph, loaders, sinks, scratch, resources)
     return diagnoses[0], found

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from ascendql.answers.compare import compare_results
+from ascendql.answers.summary import PARENTS, ROWS, Figures, mean_figures
 from ascendql.emit.report.page import Content, Page, Section
-from ascendql.result.compare import compare_results
-from ascendql.summary import PARENTS, ROWS, Figures, mean_figures
 
 MAX_CHANGES = 12
 MAX_WARNINGS = 5

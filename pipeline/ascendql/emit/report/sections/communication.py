@@ -1,7 +1,7 @@
 """What communication costs, and how much of it computing hides."""
 
+from ascendql.answers.summary import mean_figures
 from ascendql.emit.report.page import Content, Page, Section
-from ascendql.summary import mean_figures
 
 
 def build(page: Page) -> Content | None:

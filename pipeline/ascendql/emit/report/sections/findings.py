@@ -7,11 +7,11 @@ MAX_FINDINGS = 30
 
 
 def build(page: Page) -> Content:
-    findings = page.diagnosis.findings
+    first, rest = page.diagnosis.split(SHOWN_AT_ONCE)
     return {
-        "first": findings[:SHOWN_AT_ONCE],
-        "rest": findings[SHOWN_AT_ONCE:MAX_FINDINGS],
-        "all": len(findings),
+        "first": first[:MAX_FINDINGS],
+        "rest": rest[: max(MAX_FINDINGS - len(first), 0)],
+        "all": len(page.diagnosis.findings),
         "clean": len(page.diagnosis.clean),
         "skipped": len({check for checks in page.diagnosis.skipped.values() for check in checks}),
     }

@@ -2,8 +2,8 @@
 
 from pathlib import PurePath
 
+from ascendql.answers.summary import CHILDREN, PARENTS, ROWLESS, Device, is_too_free, mean_figures, notes
 from ascendql.emit.report.page import Content, Page, Section
-from ascendql.summary import CHILDREN, PARENTS, ROWLESS, Device, is_too_free, mean_figures, notes
 
 
 def build(page: Page) -> Content:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from ascendql.answers.sides import as_result
 from ascendql.capture.find import find_captures
 from ascendql.capture.model import files_fingerprint
 from ascendql.engine.cache import digest
 from ascendql.errors import AscendqlError
 from ascendql.progress import Watcher
 from ascendql.result.manifest import is_result, read_manifest
-from ascendql.result.sides import as_result
 
 
 def existing_benchmark(path: Path | None, watcher: Watcher) -> Path | None:

@@ -4,15 +4,16 @@ from collections import defaultdict
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from ascendql.answers.pairs import Device, list_devices, pair_devices
+from ascendql.answers.sides import as_result
 from ascendql.engine.run import query_loader
 from ascendql.errors import AscendqlError
+from ascendql.loaders import rows_loader
 from ascendql.progress import Watcher
 from ascendql.result.catalog import select_table
 from ascendql.result.connection import open_views
 from ascendql.result.manifest import read_manifest
-from ascendql.result.pairs import Device, list_devices, pair_devices
-from ascendql.result.rows import Row, fetch_rows, given_rows
-from ascendql.result.sides import as_result
+from ascendql.result.stages import Row, fetch_rows
 
 SIDES = ("base", "new")
 # A step is judged by its time on the device, which a range on the host need not cover.
@@ -119,7 +120,7 @@ def _fetch(outs: dict[str, Path], partners: list[tuple[Device, Device]]) -> dict
         for side, device in zip(SIDES, pair, strict=True)
     ]
     loaders = {table: query_loader(both(table), view=True) for table in _TABLES}
-    return fetch_rows(loaders | given_rows("compared_devices", devices), _QUERIES)
+    return fetch_rows(loaders | {"compared_devices": rows_loader(devices)}, _QUERIES)
 
 
 def _unpaired(devices: dict[str, list[Device]], partners: list[tuple[Device, Device]], rank: int | None) -> list[str]:

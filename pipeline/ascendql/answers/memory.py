@@ -6,7 +6,7 @@ from pathlib import Path
 from ascendql.engine.session import records
 from ascendql.errors import AscendqlError
 from ascendql.result.connection import open_views
-from ascendql.result.rows import Row
+from ascendql.result.stages import Row
 
 _OPTION = "profile_memory=True in torch_npu.profiler"
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from ascendql.engine.session import scalar
 from ascendql.errors import AscendqlError
+from ascendql.loaders import rows_loader
 from ascendql.options import require_choice
 from ascendql.result.connection import open_views
-from ascendql.result.rows import Row, fetch_rows, given_rows
-from ascendql.result.stages import table_loaders
+from ascendql.result.stages import Row, fetch_rows, table_loaders
 
 KEYS = {
     "type": ("op_type", "core_type"),
@@ -91,7 +91,7 @@ def top_kernels(out: Path, by: str | None = None, selection: Selection | None = 
 def _groups(out: Path, by: str, selection: Selection) -> list[Row]:
     keys = ", ".join(KEYS[by])
     loaders = table_loaders(out, _TABLES)
-    loaders |= given_rows("top_choices", [asdict(selection) | {"group_by": by}])
+    loaders["top_choices"] = rows_loader([asdict(selection) | {"group_by": by}])
     query = f"SELECT {keys}, {', '.join(FIGURES)} FROM top_kernels ORDER BY total_ns DESC, {keys}"
     return fetch_rows(loaders, {"top_kernels": query})["top_kernels"]
 

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from ascendql.answers.compare import Comparison, Pair
 from ascendql.errors import AscendqlError
-from ascendql.result.compare import Comparison, Pair
 
 PASSED, FAILED, INCONCLUSIVE = "passed", "failed", "inconclusive"
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ascendql.answers.pairs import list_devices, pair_devices
 from ascendql.engine.session import records
 from ascendql.result.connection import open_views
-from ascendql.result.pairs import list_devices, pair_devices
 from ascendql.units import UNKNOWN, as_percent, as_time, share_of
 from ascendql.wording import say
 

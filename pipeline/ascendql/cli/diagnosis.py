@@ -1,0 +1,82 @@
+"""Prints findings: the short list at the end of a run, and the long one of `ascendql findings`."""
+
+import re
+import shlex
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from ascendql.answers.diagnosis import Diagnosis, Finding
+from ascendql.cli.printing import harmless
+from ascendql.units import as_cost, as_percent
+from ascendql.wording import say
+
+SHOWN_AFTER_RUN = 5
+SHOWN_BY_COMMAND = 10
+_INDENT = " " * 8
+
+
+def print_diagnosis(diagnosis: Diagnosis, out: Path, lang: str, everything: bool) -> None:
+    _print_findings(diagnosis, out, lang, len(diagnosis.findings) if everything else SHOWN_BY_COMMAND)
+    if diagnosis.clean:
+        _print_entry("clean", ", ".join(diagnosis.clean))
+    for needs, checks in diagnosis.skipped.items():
+        _print_entry("skip", say(lang, "terminal.needs", checks=", ".join(checks), needs=needs))
+
+
+def print_first_findings(diagnosis: Diagnosis, out: Path, lang: str) -> None:
+    _print_findings(diagnosis, out, lang, SHOWN_AFTER_RUN)
+    fired = {finding.check_id for finding in diagnosis.findings}
+    skipped = {check for checks in diagnosis.skipped.values() for check in checks} - fired
+    counts = {"fired": len(fired), "clean": len(diagnosis.clean), "skipped": len(skipped)}
+    print(harmless(say(lang, "terminal.tally", command=_command(out), **counts)))
+
+
+def _print_findings(diagnosis: Diagnosis, out: Path, lang: str, limit: int) -> None:
+    shown, hidden = diagnosis.split(limit)
+    for finding in shown:
+        where = _where(finding, lang) if diagnosis.devices > 1 else ""
+        evidence = f"ascendql query {shlex.quote(str(out))} {_argument(finding.evidence_sql or '')}"
+        _print_entry(finding.severity or "", f"{_cost(finding, lang)}{where}  {finding.message}", finding.remedy)
+        print(f"{_INDENT}{harmless(evidence)}\n" if finding.evidence_sql else "")
+    if hidden:
+        print(harmless(say(lang, "terminal.more", count=len(hidden), command=_command(out))))
+    if not diagnosis.findings:
+        print(say(lang, "terminal.none" if diagnosis.has_kernels else "terminal.no_kernels"))
+
+
+def _print_entry(label: str, *paragraphs: str | None) -> None:
+    """Prose is folded to the terminal. A pipe gets whole lines, for grep."""
+    console = Console()
+    lines = [harmless(paragraph) for paragraph in paragraphs if paragraph]
+    if console.is_terminal:
+        width = max(console.width - len(_INDENT), 20)
+        lines = [part.plain.rstrip() for line in lines for part in Text(line).wrap(console, width)]
+    print(f"{harmless(label):<{len(_INDENT) - 1}} " + f"\n{_INDENT}".join(lines))
+
+
+def _cost(finding: Finding, lang: str) -> str:
+    if finding.cost_ns is None:
+        return say(lang, "findings.whole_job" if finding.is_verdict else "terminal.unknown")
+    share = "" if finding.share is None else f" ({say(lang, 'findings.share', share=as_percent(finding.share))})"
+    return as_cost(finding.cost_ns) + share
+
+
+def _where(finding: Finding, lang: str) -> str:
+    """A verdict's message names its ranks itself."""
+    if finding.is_verdict:
+        return f" {say(lang, 'findings.alike', count=finding.others)}" if finding.others else ""
+    if finding.rank is None and finding.device_id is None:
+        return ""
+    first = say(lang, "terminal.device" if finding.rank is None else "page.rank", **finding._asdict())
+    return f"  [{first} {say(lang, 'terminal.others', count=finding.others)}]" if finding.others else f"  [{first}]"
+
+
+def _command(out: Path) -> str:
+    return f"ascendql findings {shlex.quote(str(out))}"
+
+
+def _argument(sql: str) -> str:
+    """SQL is full of single quotes, so it reads best in double ones, unless a shell would expand something there."""
+    return shlex.quote(sql) if re.search(r'["$`\\!]', sql) else f'"{sql}"'
