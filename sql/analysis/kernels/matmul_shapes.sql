@@ -3,15 +3,16 @@
 -- grain: op_type, input_shapes, input_formats, output_shapes, output_formats
 -- scope: private
 WITH kinds AS (
-    SELECT DISTINCT
+    SELECT
         op_type,
         input_shapes,
         input_formats,
         output_shapes,
         output_formats
     FROM kernel_runs
+    GROUP BY op_type, input_shapes, input_formats, output_shapes, output_formats
     -- How much of a grouped multiplication is done depends on its group list, which is data.
-    WHERE (op_type ILIKE '%matmul%' OR op_type ILIKE 'gemm%') AND op_type NOT ILIKE '%grouped%'
+    HAVING regexp_matches(lower(min(op_type)), 'matmul|^gemm') AND min(op_type) NOT ILIKE '%grouped%'
 ),
 
 matrices AS (

@@ -2,26 +2,29 @@
 -- version: 1
 -- grain: task_uid
 -- scope: private
+-- Without min(), DuckDB moves the filters on the classes below the grouping and matches a name once per kernel.
 WITH names AS (
     SELECT
         name,
         CASE
-            WHEN lower(name) LIKE 'aclnninplacecopy%tensormove%' THEN 'tensor_move'
+            WHEN lower(min(name)) LIKE 'aclnninplacecopy%tensormove%' THEN 'tensor_move'
             WHEN lower(name) IN ('allgathermatmul', 'matmulreducescatter', 'matmulallreduce') THEN 'fused_comm'
         END AS named_class
-    FROM (SELECT DISTINCT name FROM kernel_runs) AS seen
+    FROM kernel_runs
+    GROUP BY name
 ),
 
 types AS (
     SELECT
         op_type,
         CASE
-            WHEN contains(lower(op_type), 'pagedattention') THEN 'paged_attention'
+            WHEN contains(lower(min(op_type)), 'pagedattention') THEN 'paged_attention'
             WHEN regexp_matches(lower(op_type), 'flashattention|fusedinferattention') THEN 'fa'
             WHEN starts_with(lower(op_type), 'conv') THEN 'conv'
             WHEN contains(lower(op_type), 'matmul') THEN 'matmul'
         END AS typed_class
-    FROM (SELECT DISTINCT op_type FROM kernel_runs) AS seen
+    FROM kernel_runs
+    GROUP BY op_type
 ),
 
 positions AS (

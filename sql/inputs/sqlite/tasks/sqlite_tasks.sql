@@ -12,12 +12,18 @@ WITH with_subtasks AS (
         TRUE AS is_wrapper
     FROM sqlite_executions AS e
     WHERE e.context_id <> no_id()
+),
+
+-- Sorted before the operators' names are joined on, which would double the rows' width.
+numbered AS (
+    SELECT
+        *,
+        row_number() OVER (ORDER BY device_id, start_time, stream_id, task_id, context_id, duration) AS task_uid
+    FROM sqlite_executions
 )
 
 SELECT
-    row_number() OVER (
-        ORDER BY device_id, e.start_time, stream_id, task_id, context_id, batch_id, e.duration
-    ) AS task_uid,
+    e.task_uid,
     device_id,
     stream_id,
     task_id,
@@ -35,7 +41,7 @@ SELECT
     o.task_type AS core_type,
     o.block_num,
     o.mix_block_num
-FROM sqlite_executions AS e
+FROM numbered AS e
 LEFT JOIN with_subtasks AS w USING (device_id, stream_id, task_id, batch_id, context_id)
 LEFT JOIN sqlite_operators AS o USING (device_id, stream_id, task_id, batch_id, context_id)
 LEFT JOIN (SELECT device_id, code AS device_type, name FROM sqlite_type_names) AS n USING (device_id, device_type)
