@@ -75,9 +75,13 @@ def shared():
 @pytest.fixture(scope="session")
 def made(tmp_path_factory):
     """made("graph", seed=2) is a generated capture with truth.json beside it. All tests share it: do not change it."""
-    return functools.cache(
-        lambda scenario="train", **knobs: generate(tmp_path_factory.mktemp("made"), scenario, **knobs)
-    )
+
+    @functools.cache
+    def make(scenario, **knobs):
+        return generate(tmp_path_factory.mktemp("made"), scenario, **knobs)
+
+    # The cache tells apart calls that only spell out a default, or name their knobs in another order.
+    return lambda scenario="train", form="sqlite", **knobs: make(scenario, form=form, **dict(sorted(knobs.items())))
 
 
 @pytest.fixture(scope="session")

@@ -83,7 +83,7 @@ def zero_the_pages(content):
     ids=["cut", "zeroed", "cut-manifest", "mistyped-manifest"],
 )
 def test_every_command_explains_a_damaged_result(cli, made, analysed, tmp_path, files, damage, message):
-    out = shutil.copytree(analysed(made()), tmp_path / "out")
+    out = shutil.copytree(analysed(made("train", form="unified")), tmp_path / "out")
     for path in out.glob(files):
         path.write_bytes(damage(path.read_bytes()))
     commands = ["summary", "top", "findings", "steps", "steps --global-iteration 1", "memory", "trace -o cut.json"]
