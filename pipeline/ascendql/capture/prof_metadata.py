@@ -65,7 +65,6 @@ def read_prof_metadata(parts: list[Part]) -> tuple[dict[str, object], list[dict[
         level = re.fullmatch(r"l(?:evel)?(\d)", str(sample.get("profLevel", sample.get("prof_level"))))
         facts: dict[str, object] = {
             "host": info.get("hostname"),
-            "host_uid": info.get("hostUid"),
             "pid": as_integer(info.get("pid")),
             "cann_version": info.get("cannVersion"),
             "level": int(level[1]) if level else None,

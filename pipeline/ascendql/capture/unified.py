@@ -48,13 +48,12 @@ def _first(database: Database, table: str, column: str) -> Any:
 def _facts(database: Database) -> dict[str, object]:
     ranks = {as_rank(rank) for (rank,) in _rows(database, "RANK_DEVICE_MAP", "rankId")} - {None}
     in_name = re.fullmatch(r"ascend_[a-z]+_profiler_(\d+)\.db", database.path.name)
-    host, host_uid = (_first(database, "HOST_INFO", column) for column in ("hostName", "hostUid"))
+    host = _first(database, "HOST_INFO", "hostName")
     thread = as_integer(next(iter(_threads(database)), None))
     end = as_integer(_first(database, "SESSION_TIME_INFO", "endTimeNs"))
     return {
         "rank": ranks.pop() if len(ranks) == 1 else as_rank(in_name[1]) if in_name and not ranks else None,
         "host": None if host is None else str(host),
-        "host_uid": None if host_uid is None else str(host_uid),
         "pid": thread >> 32 if thread else None,
         "begin_ns": as_integer(_first(database, "SESSION_TIME_INFO", "startTimeNs")),
         # An interrupted run has the greatest integer, or -1, for its end.

@@ -13,9 +13,7 @@ SELECT
     whole_ns(a.duration) AS duration_ns,
     a.start_ns + whole_ns(a.duration) AS end_ns,
     nullif(a.item_id, '0') AS item,
-    a.queue_id,
     a.input_shapes,
-    a.input_types,
     a.call_stack,
     known_count(a.sequence_number) AS sequence_number,
     coalesce(a.start_ns < c.begin_ns, FALSE) AS is_warmup

@@ -1,5 +1,5 @@
 -- One row per kernel that has hardware counters: how busy each pipe was, and which was busiest.
--- The time and ratios of a core type that did not run are NULL.
+-- The ratios of a core type that did not run are NULL.
 -- version: 1
 -- grain: task_uid
 -- scope: private
@@ -94,16 +94,8 @@ SELECT
     is_vector,
     cube_ran,
     vector_ran,
-    TRY_CAST(cube_ns AS BIGINT) AS cube_ns,
-    TRY_CAST(vector_ns AS BIGINT) AS vector_ns,
     aic_mac_ratio,
-    aic_scalar_ratio,
-    aic_mte1_ratio,
-    aic_mte2_ratio,
-    aic_mte3_ratio,
-    aic_fixpipe_ratio,
     aiv_vec_ratio,
-    aiv_scalar_ratio,
     aiv_mte2_ratio,
     aiv_mte3_ratio,
     is_possible,

@@ -16,9 +16,7 @@ SELECT
     NULL::VARCHAR AS api_id,
     NULL::VARCHAR AS item_id,
     NULL::BOOLEAN AS is_event_pair,
-    NULL::BIGINT AS queue_id,        -- shared by an Enqueue and its Dequeue
     NULL::VARCHAR AS input_shapes,   -- this and the rest: of a framework operator
-    NULL::VARCHAR AS input_types,
     NULL::BIGINT AS sequence_number, -- shared by a forward operator and its autograd node; -1 if none
     NULL::VARCHAR AS call_stack      -- innermost frame first, one a line
 WHERE FALSE

@@ -8,8 +8,7 @@ WITH parsed AS (
         from_json(
             CASE WHEN kind <> 'python' THEN args END,
             '{"level": "VARCHAR", "Mode": "VARCHAR", "id": "VARCHAR", "item_id": "VARCHAR", "connection_id": "BIGINT",
-            "correlation_id": "BIGINT", "Sequence number": "BIGINT", "Input Dims": "VARCHAR", "Input type": "VARCHAR",
-            "Call stack": "VARCHAR"}'
+            "Sequence number": "BIGINT", "Input Dims": "VARCHAR", "Call stack": "VARCHAR"}'
         ) AS a
     FROM text_slices
     WHERE kind IN ('cann', 'op', 'queue', 'python', 'mstx', 'gc')
@@ -28,9 +27,7 @@ SELECT
     s.a['Mode'] AS struct_type,
     s.a['id'] AS api_id,
     s.a['item_id'] AS item_id,
-    s.a['correlation_id'] AS queue_id,
     s.a['Sequence number'] AS sequence_number,
     one_line_list(s.a['Input Dims']) AS input_shapes,
-    one_line_list(s.a['Input type']) AS input_types,
     replace(replace(s.a['Call stack'], chr(13), ''), ';' || chr(10), chr(10)) AS call_stack
 FROM parsed AS s
