@@ -7,7 +7,7 @@ import pytest
 import ascendql
 from ascendql.answers.compare import compare
 from ascendql.answers.gate import judge, parse_percent
-from support.results import edit, read_csv
+from support.results import edit, read_csv, writable_copy
 
 
 def gate(base, new, metric="computing", **options):
@@ -154,6 +154,16 @@ def test_an_empty_or_unreadable_side_does_not_pass(made, analysed, capture, cli,
     assert gated.returncode == 1
     assert "inconclusive" in gated.stdout
     assert cli("compare", side, analysed(made())).returncode == 2
+
+
+def test_a_side_whose_trace_was_cut_off_is_named_and_does_not_pass(made, analysed, cli, tmp_path):
+    whole = made(form="text")
+    side = writable_copy(whole, tmp_path / whole.name)
+    trace = next(side.rglob("trace_view.json"))
+    trace.write_bytes(trace.read_bytes()[: trace.stat().st_size * 9 // 10])
+    gated = cli("compare", analysed(whole), side, "--fail-over", "5%")
+    assert (gated.returncode, "inconclusive" in gated.stdout) == (1, True)
+    assert "trace_view.json was cut off" in gated.stderr
 
 
 def test_a_limit_is_a_percentage():

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from ascendql.answers.pairs import Device, list_devices, pair_devices
-from ascendql.answers.sides import as_result
+from ascendql.answers.sides import as_result, cut_off_traces
 from ascendql.engine.run import query_loader
 from ascendql.errors import AscendqlError
 from ascendql.loaders import rows_loader
@@ -68,7 +68,7 @@ def compare(
         partial = [
             f"{path} was read only in part."
             for path, out in ((base, base_out), (new, new_out))
-            if rank is None and any(entry.errors for entry in read_manifest(out).captures)
+            if cut_off_traces(out, rank) or (rank is None and any(e.errors for e in read_manifest(out).captures))
         ]
     return replace(comparison, gaps=[*partial, *comparison.gaps])
 
