@@ -3,14 +3,16 @@
 from ascendql.emit.report.page import Content, Page, Section
 
 SHOWN_AT_ONCE = 5
+MAX_AT_ONCE = 10
 MAX_FINDINGS = 30
 
 
 def build(page: Page) -> Content:
     first, rest = page.diagnosis.split(SHOWN_AT_ONCE)
+    listed, at_once = [*first, *rest][:MAX_FINDINGS], min(len(first), MAX_AT_ONCE)
     return {
-        "first": first[:MAX_FINDINGS],
-        "rest": rest[: max(MAX_FINDINGS - len(first), 0)],
+        "first": listed[:at_once],
+        "rest": listed[at_once:],
         "all": len(page.diagnosis.findings),
         "clean": len(page.diagnosis.clean),
         "skipped": len({check for checks in page.diagnosis.skipped.values() for check in checks}),
