@@ -2,8 +2,10 @@
 
 import json
 import shutil
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pyarrow.dataset
@@ -47,6 +49,24 @@ def test_query_prints_exact_numbers_and_harmless_text(cli, made, analysed):
     table, as_csv = (cli("query", analysed(made()), "--format", form, input=sql).stdout for form in ("table", "csv"))
     assert table.splitlines()[2].split() == ["1783623347350414193", "-5", "NULL", "=1+1\\x1b[2J"]
     assert as_csv == "ns,less,unknown,name\n1783623347350414193,-5,,'=1+1\x1b[2J\n"
+
+
+def test_query_prints_a_time_with_a_zone(cli, made, analysed):
+    sql = "SET TimeZone = 'UTC'; SELECT to_timestamp(86400) AS t, 1 AS t"
+    assert cli("query", analysed(made()), sql, "--format", "csv").stdout == "t,t\n1970-01-02 00:00:00+00,1\n"
+
+
+def test_ctrl_c_stops_a_query(made, analysed):
+    sql = "SELECT 'started'; SELECT max(hash(range)) FROM range(1000000000000000)"
+    command = [sys.executable, "-u", "-m", "ascendql", "query", analysed(made()), sql]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        time.sleep(0.5)
+        process.send_signal(signal.SIGINT)
+        try:
+            assert (process.communicate(timeout=30)[1].strip(), process.returncode) == (b"", 130)
+        finally:
+            process.kill()
 
 
 @pytest.mark.parametrize(

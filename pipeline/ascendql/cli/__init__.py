@@ -13,6 +13,7 @@ from ascendql.cli.printing import print_error
 from ascendql.errors import AscendqlError
 
 EXIT_BAD_INPUT = 2
+EXIT_INTERRUPTED = 130
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
@@ -68,6 +69,9 @@ def main() -> None:
 
         from ascendql.result.connection import unreadable
 
+        # DuckDB wraps a Ctrl-C that comes during a query.
+        if isinstance(error.__cause__, KeyboardInterrupt):
+            sys.exit(EXIT_INTERRUPTED)
         if not isinstance(error, duckdb.Error):
             raise
         print_error(str(unreadable(error)))

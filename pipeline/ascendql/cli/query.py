@@ -11,6 +11,8 @@ from ascendql.cli.printing import print_error, print_rows
 from ascendql.errors import AscendqlError
 
 if TYPE_CHECKING:
+    from duckdb import DuckDBPyRelation
+
     from ascendql.engine.session import Connection
 
 
@@ -39,17 +41,33 @@ def run_statements(connection: "Connection", sql: str, form: Format) -> None:
 
     from ascendql.result.connection import unreadable
 
-    def rows() -> Iterator[tuple[Any, ...]]:
-        while batch := connection.fetchmany(10_000):
-            yield from batch
-
     try:
         for statement in connection.extract_statements(sql):
+            if statement.type == duckdb.StatementType.SELECT:
+                relation = connection.sql(statement)
+                print_rows(relation.columns, _rows(_with_zoned_times_as_text(relation)), form)
+                continue
             connection.execute(statement)
             if statement.expected_result_type == [duckdb.ExpectedResultType.QUERY_RESULT]:
-                print_rows([column[0] for column in connection.description], rows(), form)
+                print_rows([column[0] for column in connection.description], _rows(connection), form)
+    except RuntimeError:
+        # Ctrl-C. DuckDB's own threads would go on with the query, and closing the connection would wait for them.
+        connection.interrupt()
+        raise
     except duckdb.Error as error:
         raise (unreadable(error) if type(error) is duckdb.Error else AscendqlError(str(error))) from None
+
+
+def _rows(result: "Connection | DuckDBPyRelation") -> Iterator[tuple[Any, ...]]:
+    while batch := result.fetchmany(10_000):
+        yield from batch
+
+
+def _with_zoned_times_as_text(relation: "DuckDBPyRelation") -> "DuckDBPyRelation":
+    """DuckDB hands them to Python only through pytz."""
+    zoned = ["TIME ZONE" in str(kind) for kind in relation.types]
+    columns = (f"CAST(#{at} AS VARCHAR)" if is_zoned else f"#{at}" for at, is_zoned in enumerate(zoned, 1))
+    return relation.project(", ".join(columns)) if any(zoned) else relation
 
 
 def _prompt(connection: "Connection", form: Format) -> None:
