@@ -1,4 +1,5 @@
 import functools
+import signal
 import subprocess
 import sys
 from dataclasses import asdict
@@ -21,6 +22,8 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=25, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# A shell starts background jobs with Ctrl-C ignored, and the commands that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # A capture whose clocks all start at 0 and tick once a nanosecond, with default options.
 PLAIN_CAPTURE = {"host_mhz": 1000, "host_anchor_tick": 0, "host_anchor_ns": 0, "wall_offset_ns": 0, "begin_ns": 0}

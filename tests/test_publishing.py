@@ -91,7 +91,10 @@ def test_ctrl_c_stops_a_running_stage_and_keeps_the_earlier_result(made, out, tm
         while process.poll() is None and not any(out.parent.glob(".out*/scratch/*/files/parquet/quality/*")):
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
-        assert "Traceback" not in process.communicate(timeout=60)[1]
+        try:
+            assert "Traceback" not in process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
     assert process.returncode == 130
     assert (state(out), os.listdir(out.parent)) == (before, ["out"])
 
