@@ -1,4 +1,4 @@
-"""The macro library. Creating all its macros costs as much as several small stages, so each is made when first needed."""
+"""The macro library. Creating all of it costs as much as several stages, so each macro is made when first needed."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 import duckdb
 
-from ascendql.engine.quoting import Columns, column_definitions, identifier
+from ascendql.engine.quoting import Columns, column_definitions, identifier, literal
 from ascendql.errors import AscendqlError, ResourceError
 
 Connection: TypeAlias = duckdb.DuckDBPyConnection
@@ -30,6 +30,26 @@ def open_database(
     connection = duckdb.connect(config={name: value for name, value in settings.items() if value is not None})
     connection.execute("SET enable_progress_bar = false")
     return connection
+
+
+def store_tables_in(connection: Connection, file: Path) -> None:
+    """Keep new tables in a throw-away file, where DuckDB compresses them to about a tenth. In memory it does not.
+
+    Repeated strings then reach their readers as dictionaries, which pays for the compressing. The methods that are left
+    out cost more to try than they save.
+    """
+    connection.execute(
+        f"""SET checkpoint_threshold = '1000TB'; PRAGMA disable_checkpoint_on_shutdown;
+        SET disabled_compression_methods = 'fsst, dict_fsst, zstd, alp, alprd, rle, roaring';
+        ATTACH {literal(file)} AS store (RECOVERY_MODE no_wal_writes, STORAGE_VERSION 'v1.2.0'); USE store"""
+    )
+
+
+def new_cursor(connection: Connection) -> Connection:
+    """Another connection to the database that `connection` is using."""
+    cursor = connection.cursor()
+    cursor.execute(f"USE {identifier(scalar(connection, 'SELECT current_database()'))}")
+    return cursor
 
 
 def create_empty(connection: Connection, name: str, columns: Columns) -> None:

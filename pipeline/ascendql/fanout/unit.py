@@ -16,7 +16,7 @@ from ascendql.capture.sources import read_sources
 from ascendql.emit.outputs import capture_sinks
 from ascendql.emit.target import Target
 from ascendql.engine.run import Settings, run_stages
-from ascendql.engine.session import explain_shortage, open_database
+from ascendql.engine.session import explain_shortage, open_database, store_tables_in
 from ascendql.errors import AscendqlError, CaptureError, StageError
 from ascendql.library import SQL, load_graph
 from ascendql.loaders import params_loader
@@ -115,6 +115,7 @@ def _attempt(
         workspace.notes.add("device_unreadable", message, device_id=device_id)
     target = Target(folder / "files", unit.entry.capture_id, graph, unit.options)
     with open_database(workspace.scratch, unit.resources.memory_limit, unit.resources.threads) as connection:
+        store_tables_in(connection, workspace.scratch / "tables.duckdb")
         attached = attach(connection, unit.capture, unit.entry.capture_id, workspace)
         if failures and not attached.reading.devices:
             raise CaptureError("")

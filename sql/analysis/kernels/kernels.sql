@@ -14,7 +14,7 @@ SELECT
     k.start_ns,            -- ns since the epoch
     k.duration_ns,         -- time on the device
     k.end_ns,              -- start_ns + duration_ns
-    k.block_num,           -- blocks on the main core type
+    k.block_num,           -- blocks on the main core type, as recorded: 0 at level 0
     k.mix_block_num,       -- blocks on the other core type of a mixed kernel
     k.input_shapes,        -- tensors are separated by semicolons, dimensions by commas
     k.input_data_types,    -- one per input tensor

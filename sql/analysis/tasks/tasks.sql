@@ -14,7 +14,7 @@ SELECT
     ) AS task_type,                                       -- the core type of an operator, else the host's or the device's type
     known_text(t.host_type) AS host_task_type,            -- type at launch; NULL without a host record
     known_text(t.device_type) AS device_task_type,        -- type in the device's log
-    t.block_num,                                          -- blocks on the main core type
+    t.block_num,                                          -- blocks on the main core type, as recorded: 0 at level 0
     t.mix_block_num,                                      -- blocks on the other core type of a mixed kernel
     t.start_ns,                                           -- ns since the epoch
     whole_ns(t.duration) AS duration_ns,                  -- time on the device
