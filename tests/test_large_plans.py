@@ -1,0 +1,28 @@
+"""Large tables take another way through the engine than the small ones of all other tests, and must end the same."""
+
+from functools import partial
+
+import pytest
+
+import ascendql
+from ascendql.engine.run import Settings
+from ascendql.library import load_graph
+
+
+@pytest.mark.parametrize(
+    ("scenario", "form"), [("two-devices", "sqlite"), ("graph", "sqlite"), ("train", "unified"), ("train", "text")]
+)
+def test_views_give_the_same_outputs_as_stored_tables_and_every_grain_holds(
+    made, analysed, tmp_path, monkeypatch, scenario, form
+):
+    capture = made(scenario, form=form)
+    stored = analysed(capture)
+    monkeypatch.setattr("ascendql.fanout.unit.Settings", partial(Settings, small_rows=0, audit_private=True))
+    viewed = ascendql.analyze(capture, tmp_path / "out", emit="trace,csv").out
+    with ascendql.connect(stored) as left, ascendql.connect(viewed) as right:
+        for query in (f"FROM {stage.name} ORDER BY ALL" for stage in load_graph().public()):
+            assert right.execute(query).fetchall() == left.execute(query).fetchall(), query
+    for path in stored.glob("csv/*/*"):
+        assert (viewed / path.relative_to(stored)).read_bytes() == path.read_bytes()
+    events = [sorted(next(out.glob("trace/*")).read_text().replace(",\n", "\n").splitlines()) for out in (stored, viewed)]
+    assert events[0] == events[1]
