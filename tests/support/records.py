@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from ascendql.capture.attach import attach
+from ascendql.capture.attach import READER_MACROS, attach
 from ascendql.capture.find import find_captures
 from ascendql.capture.model import Workspace
 from ascendql.capture.sources import read_sources
@@ -22,6 +22,7 @@ def read_records(path, **columns):
 
     with tempfile.TemporaryDirectory() as scratch, open_database(threads=1) as connection:
         attached = attach(connection, capture, "test", Workspace(read_sources(SQL), Path(scratch)))
-        sinks, settings = [Sink("test/result", tuple(columns), fetch)], Settings(workers=1, audit_private=True)
+        sinks = [Sink("test/result", tuple(columns), fetch)]
+        settings = Settings(workers=1, audit_private=True, loader_macros=READER_MACROS)
         run_stages(connection, load_graph(), attached.loaders, sinks, settings)
     return found
