@@ -38,7 +38,8 @@ def main() -> None:
         if options.only:
             importlib.import_module(options.only).measure()
         elif options.advisor:
-            against_advisor(*options.advisor, scratch=Path(folder), repeat=options.repeat)
+            program, capture = options.advisor
+            against_advisor(program, capture, Path(folder), options.repeat)
         else:
             whole_run(options, Path(folder))
 

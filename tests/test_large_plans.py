@@ -24,5 +24,7 @@ def test_views_give_the_same_outputs_as_stored_tables_and_every_grain_holds(
             assert right.execute(query).fetchall() == left.execute(query).fetchall(), query
     for path in stored.glob("csv/*/*"):
         assert (viewed / path.relative_to(stored)).read_bytes() == path.read_bytes()
-    events = [sorted(next(out.glob("trace/*")).read_text().replace(",\n", "\n").splitlines()) for out in (stored, viewed)]
+    events = [
+        sorted(next(out.glob("trace/*")).read_text().replace(",\n", "\n").splitlines()) for out in (stored, viewed)
+    ]
     assert events[0] == events[1]

@@ -10,7 +10,7 @@ import pytest
 
 import ascendql
 from ascendql.errors import AscendqlError
-from support.results import edit, quality, rows, writable_copy
+from support.results import edit, quality, read_csv, rows, writable_copy
 
 TOTALS = "SELECT e2e_ns, computing_ns, uncovered_ns, free_ns FROM overall ORDER BY device_id"
 LOG, OPERATORS = "device_0/sqlite/soc_log.db", "host/sqlite/ge_info.db"
@@ -132,6 +132,14 @@ def test_a_hostile_name_is_exact_in_parquet_and_harmless_elsewhere(capture, cli,
     assert "<img" not in (out / "report.html").read_text(encoding="utf-8")
     for (evidence,) in rows(out, "SELECT evidence_sql FROM findings"):
         assert rows(out, evidence)
+
+
+def test_a_nul_in_a_counters_name_is_replaced_in_the_csv_header(made, tmp_path):
+    capture = writable_copy(made(form="unified"), tmp_path / "input" / "capture")
+    (database,) = capture.rglob("ascend_pytorch_profiler_0.db")
+    edit(database, "UPDATE STRING_IDS SET value = CAST(x'6100' AS TEXT) WHERE value = 'aic_mac_ratio'")
+    (table,) = analyse(capture, "csv").glob("csv/*/kernel_details.csv")
+    assert "a\ufffd" in read_csv(table)[0]
 
 
 def damage_bytes(rng, path):

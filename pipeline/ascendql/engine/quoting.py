@@ -12,11 +12,16 @@ Columns = Mapping[str, str]
 
 
 def identifier(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+    return '"' + _without_nul(name).replace('"', '""') + '"'
 
 
 def literal(value: str | Path) -> str:
-    return "'" + str(value).replace("'", "''") + "'"
+    return "'" + _without_nul(str(value)).replace("'", "''") + "'"
+
+
+def _without_nul(text: str) -> str:
+    """DuckDB's parser takes it for the end of the statement."""
+    return text.replace("\0", "\ufffd")
 
 
 def file_pattern(path: Path, pattern: str = "") -> str:

@@ -27,7 +27,7 @@ calls AS (
 
 SELECT
     (SELECT coalesce(max(p.first_arrow), 0) FROM trace_params AS p)
-    + row_number() OVER (ORDER BY t.start_ns, t.track, t.lane, launch_key) AS id,
+    + row_number() OVER (ORDER BY t.start_ns, t.track, t.lane, t.launch_key) AS id,
     c.call.track AS from_track,
     c.call.lane AS from_lane,
     c.call.start_ns AS from_ns,
@@ -35,6 +35,6 @@ SELECT
     t.lane AS to_lane,
     t.start_ns AS to_ns
 FROM targets AS t
-INNER JOIN calls AS c USING (launch_key)
+INNER JOIN calls AS c ON t.launch_key = c.launch_key
 -- Perfetto refuses or turns round an arrow that points back in time.
 WHERE c.call.start_ns <= t.start_ns

@@ -5,5 +5,5 @@
 -- inline: true
 SELECT t.*
 FROM tasks AS t
-ANTI JOIN trace_plane_subtasks AS s USING (task_uid)
+ANTI JOIN trace_plane_subtasks USING (task_uid)
 WHERE NOT t.is_wrapper
