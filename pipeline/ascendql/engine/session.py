@@ -14,6 +14,9 @@ from ascendql.errors import AscendqlError, ResourceError
 
 Connection: TypeAlias = duckdb.DuckDBPyConnection
 
+# DuckDB counts only its buffers against its limit. The rest is left for what it and Python take besides.
+_ACCOUNTED_SHARE = 0.85
+
 
 def open_database(
     scratch: Path | None = None, memory_limit: int | None = None, threads: int | None = None
@@ -24,7 +27,7 @@ def open_database(
         "autoload_known_extensions": False,
         "python_enable_replacements": False,
         "temp_directory": str(scratch / "spill") if scratch else "",
-        "memory_limit": f"{memory_limit}B" if memory_limit else None,
+        "memory_limit": f"{int(memory_limit * _ACCOUNTED_SHARE)}B" if memory_limit else None,
         "threads": threads,
     }
     connection = duckdb.connect(config={name: value for name, value in settings.items() if value is not None})
