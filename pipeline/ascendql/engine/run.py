@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import duckdb
 
@@ -13,7 +14,7 @@ from ascendql.engine.graph import Graph
 from ascendql.engine.macros import called_names, missing_macros
 from ascendql.engine.quoting import Columns, identifier
 from ascendql.engine.schedule import run_concurrently
-from ascendql.engine.session import Connection, create_empty, scalar
+from ascendql.engine.session import Connection, attach_store, create_empty, scalar
 from ascendql.engine.stage import Stage, can_have_rows
 from ascendql.errors import StageError
 
@@ -46,13 +47,14 @@ class Settings:
     """`stamp` gives the SQL of a stamp column for a table with these columns. `progress` gets done and total.
 
     A stage whose inputs have at most `small_rows` rows is always stored: a view would cost more to plan, again in each
-    of its readers, than it saves.
+    of its readers, than it saves. Larger ones are compressed into the file `store`, if one is given.
     """
 
     stamp: Callable[[str, Columns], str] = lambda name, columns: "NULL"
     workers: int = 2
     audit_private: bool = False
     small_rows: int = 20_000
+    store: Path | None = None
     loader_macros: tuple[str, ...] = ()
     progress: Callable[[int, int], None] = lambda done, total: None
 
@@ -71,7 +73,7 @@ def run_stages(
 
     A table in `loaders` is loaded rather than computed. A source without a loader is empty.
     """
-    connection.execute("CREATE SCHEMA body")
+    attach_store(connection, settings.store)
     waits: dict[str, tuple[str, ...]] = {}
     for sink in sinks:
         for stage in graph.needed(sink.reads, given=[*loaders, *waits]):
@@ -178,13 +180,13 @@ class _Run:
         selects = [self._conform(stage, identifier(p), self.graph[p].columns) for p in stage.parts if p in self.rows]
         if own_rows:
             self._prepare(cursor, stage.reads, called_names(stage.sql))
-            if stage.public and not (small or stage.header.inline or stage.parts):
-                # The stamps are the same in every row, so they are added by a view rather than stored.
-                rows = self._store(stage, f"body.{name}", stage.sql, cursor)
-                cursor.execute(f"CREATE VIEW {name} AS {self._conform(stage, f'body.{name}', own)}")
+            if not (small or stage.header.inline or stage.parts):
+                rows = self._store(stage, f"store.{name}", stage.sql, cursor)
+                # The stamps are the same in every row, so this view adds them and they are not stored.
+                cursor.execute(f"CREATE VIEW {name} AS {self._conform(stage, f'store.{name}', own)}")
                 return rows
             selects.append(self._conform(stage, f"({stage.sql})", own) if stage.public or stage.parts else stage.sql)
-        if small or not (stage.header.inline or stage.parts):
+        if small:
             return self._store(stage, name, " UNION ALL ".join(selects), cursor)
         cursor.execute(f"CREATE VIEW {name} AS {' UNION ALL '.join(selects)}")
         return math.inf

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from graphlib import TopologicalSorter
 
-from ascendql.engine.session import Connection, new_cursor
+from ascendql.engine.session import Connection
 
 
 def run_concurrently(
@@ -18,7 +18,7 @@ def run_concurrently(
     priority = {name: position for position, name in enumerate(waits)}
     order = TopologicalSorter(waits)
     order.prepare()
-    cursors = [new_cursor(connection) for _ in range(workers)]
+    cursors = [connection.cursor() for _ in range(workers)]
     idle, ready = list(cursors), list[tuple[int, str]]()
     running: dict[Future[None], tuple[str, Connection]] = {}
     with ThreadPoolExecutor(workers) as pool:

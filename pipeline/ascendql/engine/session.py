@@ -35,24 +35,20 @@ def open_database(
     return connection
 
 
-def store_tables_in(connection: Connection, file: Path) -> None:
-    """Keep new tables in a throw-away file, where DuckDB compresses them to about a tenth. In memory it does not.
+def attach_store(connection: Connection, file: Path | None) -> None:
+    """Make `store`, the place of large tables. In a throw-away `file` DuckDB compresses them to about a tenth.
 
     Repeated strings then reach their readers as dictionaries, which pays for the compressing. The methods that are left
     out cost more to try than they save.
     """
+    if file is None:
+        connection.execute("CREATE SCHEMA store")
+        return
     connection.execute(
         f"""SET checkpoint_threshold = '1000TB'; PRAGMA disable_checkpoint_on_shutdown;
         SET disabled_compression_methods = 'fsst, dict_fsst, zstd, alp, alprd, rle, roaring';
-        ATTACH {literal(file)} AS store (RECOVERY_MODE no_wal_writes, STORAGE_VERSION 'v1.2.0'); USE store"""
+        ATTACH {literal(file)} AS store (RECOVERY_MODE no_wal_writes, STORAGE_VERSION 'v1.2.0')"""
     )
-
-
-def new_cursor(connection: Connection) -> Connection:
-    """Another connection to the database that `connection` is using."""
-    cursor = connection.cursor()
-    cursor.execute(f"USE {identifier(scalar(connection, 'SELECT current_database()'))}")
-    return cursor
 
 
 def create_empty(connection: Connection, name: str, columns: Columns) -> None:

@@ -16,7 +16,7 @@ from ascendql.capture.sources import read_sources
 from ascendql.emit.outputs import capture_sinks
 from ascendql.emit.target import Target
 from ascendql.engine.run import Settings, run_stages
-from ascendql.engine.session import explain_shortage, open_database, store_tables_in
+from ascendql.engine.session import explain_shortage, open_database
 from ascendql.errors import AscendqlError, CaptureError, StageError
 from ascendql.library import SQL, load_graph
 from ascendql.loaders import params_loader
@@ -115,13 +115,16 @@ def _attempt(
         workspace.notes.add("device_unreadable", message, device_id=device_id)
     target = Target(folder / "files", unit.entry.capture_id, graph, unit.options)
     with open_database(workspace.scratch, unit.resources.memory_limit, unit.resources.threads) as connection:
-        store_tables_in(connection, workspace.scratch / "tables.duckdb")
         attached = attach(connection, unit.capture, unit.entry.capture_id, workspace)
         if failures and not attached.reading.devices:
             raise CaptureError("")
         loaders = attached.loaders | {"params": params_loader(unit.options)}
         settings = Settings(
-            attached.stamp, workers=min(unit.resources.threads or 2, 4), loader_macros=READER_MACROS, progress=progress
+            attached.stamp,
+            workers=min(unit.resources.threads or 2, 4),
+            store=workspace.scratch / "tables.duckdb",
+            loader_macros=READER_MACROS,
+            progress=progress,
         )
         seconds = run_stages(connection, graph, loaders, capture_sinks(target), settings)
     shutil.rmtree(workspace.scratch)
