@@ -76,7 +76,7 @@ def against_advisor(program: Path, capture: Path, scratch: Path, repeat: int) ->
 
 
 def print_stages(out: Path) -> None:
-    """Stages run two at a time, so their seconds add up to more than the wall time."""
+    """Stages overlap, so their seconds add up to more than the wall time."""
     graph, manifest = load_graph(), read_manifest(out)
     seconds = manifest.captures[0].seconds
     groups: dict[str, float] = {}

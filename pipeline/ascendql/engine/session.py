@@ -26,6 +26,8 @@ def open_database(
         "autoinstall_known_extensions": False,
         "autoload_known_extensions": False,
         "python_enable_replacements": False,
+        # Freed memory is then kept for the next stage, rather than given back and faulted in again.
+        "allocator_background_threads": not memory_limit,
         "temp_directory": str(scratch / "spill") if scratch else "",
         "memory_limit": f"{int(memory_limit * _ACCOUNTED_SHARE)}B" if memory_limit else None,
         "threads": threads,

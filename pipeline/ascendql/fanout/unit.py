@@ -121,7 +121,7 @@ def _attempt(
         loaders = attached.loaders | {"params": params_loader(unit.options)}
         settings = Settings(
             attached.stamp,
-            workers=min(unit.resources.threads or 2, 4),
+            workers=_stages_at_once(unit.resources),
             store=workspace.scratch / "tables.duckdb",
             loader_macros=READER_MACROS,
             progress=progress,
@@ -137,3 +137,8 @@ def _attempt(
         files=list_files(target.folder),
         seconds={name: round(time, 3) for name, time in sorted(seconds.items(), key=lambda item: -item[1])},
     )
+
+
+def _stages_at_once(resources: Resources) -> int:
+    """Planning and SQLite scans take one core each, so stages overlap; but under a memory limit they would compete."""
+    return min(resources.threads or 4, 2 if resources.memory_limit else 4)
