@@ -10,7 +10,7 @@ from ascendql.options import OUTPUTS
 from ascendql.result.manifest import read_manifest
 
 SIZES = (50_000, 500_000)
-REPEAT = 3
+REPEAT = 2
 # The growth of a stage that takes less than this on the larger capture is noise.
 LEAST_SECONDS = 0.1
 

@@ -79,7 +79,7 @@ def test_outputs(snapshot, made, analysed, scenario, form):
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_a_result_of_each_released_format_opens_whole(cli, tmp_path, version):
     """The archives are never made again: they stand for results that users have kept."""
-    shutil.unpack_archive(ROOT / "snapshots" / f"result-format-{version}.tar.xz", tmp_path, filter="data")
+    shutil.unpack_archive(ROOT / "tests" / "released" / f"result-format-{version}.tar.xz", tmp_path, filter="data")
     out = tmp_path / "out"
     manifest = read_manifest(out)
     for table, described in manifest.tables.items():

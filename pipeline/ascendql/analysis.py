@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from ascendql import __version__
@@ -26,6 +27,7 @@ from ascendql.result.manifest import CaptureEntry, Manifest, write_manifest
 from ascendql.result.publish import Staging, list_files, staging
 
 StrPath = str | os.PathLike[str]
+_SLOWEST_OF_MANY = 5
 
 
 @dataclass(frozen=True)
@@ -157,7 +159,9 @@ def _analyze_captures(
     ) as outcomes:
         for outcome in outcomes:
             place.take(outcome.folder, outcome.entry.files)
-            fresh[outcome.entry.fingerprint] = outcome.entry
+            # The times of all stages of thousands of ranks would slow down every command that reads the manifest.
+            seconds = dict(islice(outcome.entry.seconds.items(), _SLOWEST_OF_MANY if len(units) > 1 else None))
+            fresh[outcome.entry.fingerprint] = replace(outcome.entry, seconds=seconds)
     entries = [fresh.get(unit.entry.fingerprint) or done[unit.entry.fingerprint] for unit in units]
     place.keep(file for entry in entries if entry.reused for file in entry.files)
     if all(entry.status == "failed" for entry in entries):

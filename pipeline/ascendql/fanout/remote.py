@@ -17,7 +17,7 @@ from ascendql.options import Resources
 try:
     import distributed
 except ImportError:
-    raise AscendqlError("--scheduler needs Dask, here and on the workers: pip install 'ascendql[dask]'") from None
+    raise AscendqlError("--scheduler needs Dask, here and on the workers. In a clone: pip install '.[dask]'") from None
 
 _CONNECT_SECONDS = 4
 # Long enough for a nanny to start the only worker again.
