@@ -44,6 +44,14 @@ def test_a_demo_is_analysed_and_queried(cli, tmp_path):
     assert cli("demo", tmp_path / "demo").returncode == 2
 
 
+def test_query_sees_the_tables_that_it_names_or_lists(cli, made, analysed):
+    def lines(sql):
+        return cli("query", analysed(made()), sql, "--format", "csv").stdout.split()
+
+    assert lines("SELECT count(*) AS n FROM Devices") == ["n", "1"]
+    assert lines("SHOW TABLES")[1:] == sorted(stage.name for stage in load_graph().public())
+
+
 def test_query_prints_exact_numbers_and_harmless_text(cli, made, analysed):
     sql = "SELECT 1783623347350414193 AS ns, -5 AS less, NULL AS unknown, '=1+1' || chr(27) || '[2J' AS name"
     table, as_csv = (cli("query", analysed(made()), "--format", form, input=sql).stdout for form in ("table", "csv"))

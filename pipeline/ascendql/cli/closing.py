@@ -6,13 +6,13 @@ from collections import Counter
 from pathlib import Path
 
 from ascendql.analysis import Result
-from ascendql.answers.diagnosis import Diagnosis, read_diagnosis
+from ascendql.answers.diagnosis import DIAGNOSIS_TABLES, Diagnosis, read_diagnosis
 from ascendql.answers.summary import overview, read_devices
 from ascendql.cli.diagnosis import print_first_findings
 from ascendql.cli.printing import print_text, print_warning
 from ascendql.emit.whole import SUMMARY
 from ascendql.engine.session import Connection
-from ascendql.result.connection import connect
+from ascendql.result.connection import open_views
 
 _MAX_WARNINGS = 5
 _MAX_JOBS = 5
@@ -22,7 +22,7 @@ _MAX_OVERVIEW_WARNINGS = 4
 def print_closing(result: Result, lang: str) -> None:
     print_text(_contents(result))
     _print_overview(result.out, lang)
-    with connect(result.out) as connection:
+    with open_views(result.out, (*DIAGNOSIS_TABLES, "jobs", "quality")) as connection:
         diagnosis = read_diagnosis(connection)
         _print_verdicts(connection, diagnosis)
         print()

@@ -27,13 +27,15 @@ def query(
     Example:
       ascendql query out "SELECT op_type, sum(duration_ns) FROM kernels GROUP BY 1 ORDER BY 2 DESC"
     """
-    from ascendql.result.connection import connect
+    from ascendql.result.connection import connect, connect_for
 
-    with connect(out) as connection:
-        if sql is None and sys.stdin.isatty():
+    if sql is None and sys.stdin.isatty():
+        with connect(out) as connection:
             _prompt(connection, form)
-        else:
-            run_statements(connection, sys.stdin.read() if sql is None else sql, form)
+        return
+    statements = sys.stdin.read() if sql is None else sql
+    with connect_for(out, statements) as connection:
+        run_statements(connection, statements, form)
 
 
 def run_statements(connection: "Connection", sql: str, form: Format) -> None:

@@ -1,6 +1,7 @@
 """Opens a result for SQL."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -12,11 +13,19 @@ from ascendql.errors import ResultError
 from ascendql.result.catalog import select_table
 from ascendql.result.manifest import read_manifest
 
+_LISTS_TABLES = re.compile(r"show|describe|pragma|export|information_schema|duckdb_|sqlite_|pg_|query")
+
 
 def connect(out: str | os.PathLike[str]) -> Connection:
     """A DuckDB connection with every table of the result in `out` as a view."""
     folder = Path(out).absolute()
     return open_views(folder, read_manifest(folder).tables)
+
+
+def connect_for(out: Path, sql: str) -> Connection:
+    """With only the views that `sql` can reach: each costs a look at its files, of which a large job has thousands."""
+    text, tables = sql.lower(), read_manifest(out).tables
+    return open_views(out.absolute(), tables if _LISTS_TABLES.search(text) else [t for t in tables if t in text])
 
 
 def open_views(out: Path, tables: Iterable[str]) -> Connection:
