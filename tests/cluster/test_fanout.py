@@ -214,5 +214,5 @@ def test_an_unreachable_scheduler_is_a_clear_error(job, tmp_path, cli):
 def test_a_missing_dask_is_named_with_its_remedy(job, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, "ascendql.fanout.remote", raising=False)
-    with pytest.raises(ascendql.AscendqlError, match=r"pip install 'ascendql\[dask\]'"):
+    with pytest.raises(ascendql.AscendqlError, match=r"needs Dask.*pip install '\.\[dask\]'"):
         ascendql.analyze(job, tmp_path / "out", scheduler="tcp://127.0.0.1:0")
