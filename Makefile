@@ -39,6 +39,7 @@ $(BIN)/python:
 $(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing ascendql into $(VENV)" >&2
 	@$(INSTALL) .
+	@$(BIN)/python -m compileall -q pipeline  # as pip does for an ordinary install
 	@$(BIN)/ascendql stages > /dev/null  # parses the stages once, so that the first run need not
 	@touch $@
 

@@ -14,7 +14,7 @@ from ascendql.engine.graph import Graph
 from ascendql.engine.macros import called_names, missing_macros
 from ascendql.engine.quoting import Columns, identifier
 from ascendql.engine.schedule import run_concurrently
-from ascendql.engine.session import Connection, attach_store, create_empty, scalar
+from ascendql.engine.session import Connection, attach_store, create_empty, scalar, share_cores
 from ascendql.engine.stage import Stage, can_have_rows
 from ascendql.errors import StageError
 
@@ -46,6 +46,7 @@ class Sink:
 class Settings:
     """`stamp` gives the SQL of a stamp column for a table with these columns. `progress` gets done and total.
 
+    Up to `workers` stages run at once, if there are as many cores.
     A stage whose inputs have at most `small_rows` rows is always stored: a view would cost more to plan, again in each
     of its readers, than it saves. Larger ones are compressed into the file `store`, if one is given.
     """
@@ -82,7 +83,7 @@ def run_stages(
     run = _Run(graph, loaders, {sink.name: sink for sink in sinks}, settings, dict(waits))
     for name in loaders.keys() & waits.keys():
         waits[name] = tuple(other for other in loaders[name].after if other in waits)
-    run_concurrently(connection, waits, run.work, settings.workers)
+    run_concurrently(connection, waits, run.work, share_cores(connection, settings.workers))
     return run.seconds
 
 

@@ -1,9 +1,9 @@
 """A DuckDB database that stays offline and within its limits."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from errno import EDQUOT, EFBIG, ENOSPC
-from os import strerror
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -37,11 +37,27 @@ def open_database(
     return connection
 
 
+def usable_cores(connection: Connection) -> int:
+    """The threads that it was opened with, but no more than this process may use. DuckDB knows a container's limit."""
+    threads: int = scalar(connection, "SELECT current_setting('threads')")
+    return min(threads, len(os.sched_getaffinity(0))) if hasattr(os, "sched_getaffinity") else threads
+
+
+def share_cores(connection: Connection, most_queries: int) -> int:
+    """How many queries to run at once. Each has the thread that calls it, and all share the cores that are left.
+
+    Two queries on a core each take a quarter less time than both on two: no partial results have to be merged.
+    """
+    cores = usable_cores(connection)
+    queries = min(cores, most_queries)
+    connection.execute(f"SET threads = {cores - queries + 1}")
+    return queries
+
+
 def attach_store(connection: Connection, file: Path | None) -> None:
     """Make `store`, the place of large tables. In a throw-away `file` DuckDB compresses them to about a tenth.
 
-    Repeated strings then reach their readers as dictionaries, which pays for the compressing. The methods that are left
-    out cost more to try than they save.
+    That takes three times as long as storing them plain. The methods that are left out cost more to try than they save.
     """
     if file is None:
         connection.execute("CREATE SCHEMA store")
@@ -77,7 +93,7 @@ def explain_shortage(folder: Path) -> Iterator[None]:
         yield
     except (AscendqlError, OSError, duckdb.Error, MemoryError) as error:
         cause = error.__cause__ or error
-        if any(strerror(code) in str(cause) for code in (ENOSPC, EDQUOT, EFBIG)) or "disk is full" in str(cause):
+        if any(os.strerror(code) in str(cause) for code in (ENOSPC, EDQUOT, EFBIG)) or "disk is full" in str(cause):
             raise ResourceError(
                 f"there is no room on the disk that holds {folder}. Free about twice the size of the capture, "
                 "or choose another folder with -o."

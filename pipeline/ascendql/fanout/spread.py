@@ -1,12 +1,11 @@
 """Chooses where units run, and tells the watcher how far they are."""
 
-import os
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
-from ascendql.engine.session import open_database, scalar
+from ascendql.engine.session import open_database, scalar, usable_cores
 from ascendql.fanout.unit import Outcome, Unit, analyze_unit
 from ascendql.options import Resources, parse_size
 from ascendql.progress import Watcher
@@ -51,9 +50,8 @@ def divide(resources: Resources, captures: int, cores: int, memory: int) -> tupl
 def _machine() -> tuple[int, int]:
     """The cores and bytes that DuckDB would take alone. It knows the limits of a container."""
     with open_database() as connection:
-        cores, memory = (scalar(connection, f"SELECT current_setting('{name}')") for name in ("threads", "max_memory"))
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else cores
-    return min(cores, allowed), parse_size("--memory-limit", memory)
+        memory = scalar(connection, "SELECT current_setting('max_memory')")
+        return usable_cores(connection), parse_size("--memory-limit", memory)
 
 
 def _counted(outcomes: Generator[Outcome, None, None], total: int, watcher: Watcher) -> Iterator[Outcome]:

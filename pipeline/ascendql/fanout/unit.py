@@ -25,6 +25,10 @@ from ascendql.result.manifest import CaptureEntry
 from ascendql.result.publish import list_files
 
 _OVERFLOW = re.compile(r"Overflow|out of range|Out of Range")
+# The graph seldom has more large stages ready. Under a memory limit they would compete.
+_STAGES_AT_ONCE, _STAGES_AT_ONCE_WITH_LIMIT = 4, 2
+# The memory that a byte of a capture needs if working tables are not compressed, with room to spare; and the most to take.
+_PLAIN_BYTES_PER_BYTE, _MOST_PLAIN_BYTES = 8, 4 * 10**9
 
 
 @dataclass(frozen=True)
@@ -121,8 +125,8 @@ def _attempt(
         loaders = attached.loaders | {"params": params_loader(unit.options)}
         settings = Settings(
             attached.stamp,
-            workers=_stages_at_once(unit.resources),
-            store=workspace.scratch / "tables.duckdb",
+            workers=_STAGES_AT_ONCE_WITH_LIMIT if unit.resources.memory_limit else _STAGES_AT_ONCE,
+            store=None if _fits_uncompressed(unit) else workspace.scratch / "tables.duckdb",
             loader_macros=READER_MACROS,
             progress=progress,
         )
@@ -139,6 +143,6 @@ def _attempt(
     )
 
 
-def _stages_at_once(resources: Resources) -> int:
-    """Planning and SQLite scans take one core each, so stages overlap; but under a memory limit they would compete."""
-    return min(resources.threads or 4, 2 if resources.memory_limit else 4)
+def _fits_uncompressed(unit: Unit) -> bool:
+    size = sum(path.stat().st_size for path in unit.capture.files if path.exists())
+    return size * _PLAIN_BYTES_PER_BYTE <= min(unit.resources.memory_limit or _MOST_PLAIN_BYTES, _MOST_PLAIN_BYTES)
