@@ -7,6 +7,7 @@ import argparse
 import importlib
 import os
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from measuring import Cost, ascendql, check_totals, middle, report
@@ -17,6 +18,7 @@ from ascendql.library import load_graph
 from ascendql.result.manifest import read_manifest
 
 SLOWEST = 12
+WAYS = {"--emit parquet": ("--emit", "parquet"), "default outputs": ()}
 # Each is a module of this folder with a function measure().
 FURTHER = ("latency", "scaling", "large", "text_trace", "aicpu", "host_calls", "ranks")
 
@@ -48,31 +50,34 @@ def whole_run(options: argparse.Namespace, scratch: Path) -> None:
     capture = generate(scratch / "input", "bench", tasks=options.tasks, derived=not options.no_derived)
     limit = ["--memory-limit", options.memory_limit] if options.memory_limit else []
     report(f"{options.tasks:,} tasks, {os.cpu_count()} cores", f"median of {options.repeat}")
-    costs: dict[str, list[Cost]] = {"--emit parquet": [], "default outputs": []}
-    peer = []
+    turns, peer = [], []
     for _ in range(options.repeat):
-        for name, emit in zip(costs, (["--emit", "parquet"], []), strict=True):
-            costs[name].append(ascendql("analyze", capture, "-o", scratch / "out", "--force", *emit, *limit))
+        turns.append(both_ways(capture, scratch, *limit))
         if options.peer:
             peer.append(run_msprof(options.peer, capture, scratch))
     peer_cost = middle([cost for cost, _ in peer]) if peer else None
     if peer_cost:
         report(f"the vendor's {peer[0][1]} engine", peer_cost)
-    for name, runs in costs.items():
-        ratio = f"  {peer_cost.seconds / middle(runs).seconds:5.1f} times as fast" if peer_cost else ""
-        report(f"ascendql, {name}", f"{middle(runs)}{ratio}")
+    report_both_ways([middle(costs) for costs in zip(*turns, strict=True)], peer_cost)
     check_totals(scratch / "out", capture)
     print_stages(scratch / "out")
 
 
 def against_advisor(program: Path, capture: Path, scratch: Path, repeat: int) -> None:
-    pairs = [
-        (run_advisor(program, capture, scratch), ascendql("analyze", capture, "-o", scratch / "out", "--force"))
-        for _ in range(repeat)
-    ]
-    theirs, ours = (middle(costs) for costs in zip(*pairs, strict=True))
+    """Both ways of running write the summary and print the findings."""
+    turns = [(run_advisor(program, capture, scratch), *both_ways(capture, scratch)) for _ in range(repeat)]
+    theirs, *ours = map(middle, zip(*turns, strict=True))
     report("msprof-analyze advisor all", theirs)
-    report("ascendql, default outputs", f"{ours}  {theirs.seconds / ours.seconds:5.1f} times as fast")
+    report_both_ways(ours, theirs)
+
+
+def both_ways(capture: Path, scratch: Path, *options: str) -> list[Cost]:
+    return [ascendql("analyze", capture, "-o", scratch / "out", "--force", *way, *options) for way in WAYS.values()]
+
+
+def report_both_ways(costs: Sequence[Cost], peer: Cost | None) -> None:
+    for name, cost in zip(WAYS, costs, strict=True):
+        report(f"ascendql, {name}", f"{cost}  {peer.seconds / cost.seconds:5.1f} times as fast" if peer else cost)
 
 
 def print_stages(out: Path) -> None:

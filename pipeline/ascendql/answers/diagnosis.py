@@ -9,7 +9,6 @@ from ascendql.engine.session import Connection, records, scalar
 DIAGNOSIS_TABLES = ("findings", "check_status", "stragglers", "devices", "kernels")
 _ORDER = "cost_ns DESC NULLS LAST, check_id, rank, capture_id, device_id, message"
 # A job's verdict is no check of a device, so it has no status. It explains the ranks' own findings, and leads them.
-DIAGNOSIS_TABLES = ("findings", "check_status", "stragglers", "devices", "kernels")
 _FINDINGS = f"""SELECT *, is_checked IS NULL AS is_verdict FROM findings
 LEFT JOIN (SELECT DISTINCT check_id, TRUE AS is_checked FROM check_status) USING (check_id)
 LEFT JOIN (SELECT capture_id, device_id, cost_ns AS job_ns FROM stragglers) USING (capture_id, device_id)

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from ascendql.answers.pairs import list_devices, pair_devices
-from ascendql.engine.session import records
+from ascendql.engine.session import Connection, records
 from ascendql.result.connection import open_views
 from ascendql.units import UNKNOWN, as_percent, as_time, share_of
 from ascendql.wording import say
 
 Figures = Mapping[str, Any]
 
+FIGURE_TABLES = ("captures", "overall", "quality")
 CHILDREN = {
     "computing": ("fa", "conv", "matmul", "vector", "tensor_move", "other_cube"),
     "uncovered": ("wait", "transmit"),
@@ -134,14 +135,18 @@ def notes(device: Device, lang: str) -> Iterator[str]:
 
 
 def _read_figures(out: Path) -> list[dict[str, Any]]:
+    with open_views(out, FIGURE_TABLES) as connection:
+        return read_figures(connection)
+
+
+def read_figures(connection: Connection) -> list[dict[str, Any]]:
     """A capture without a device still has a row, so that it can say so."""
-    with open_views(out, ("captures", "overall", "quality")) as connection:
-        found = records(
-            connection,
-            "SELECT capture_id, c.is_minimal, o.* EXCLUDE (capture_id), "
-            "capture_id IN (SELECT capture_id FROM quality WHERE code = 'cut_off_trace') AS is_cut_off "
-            "FROM captures AS c LEFT JOIN overall AS o USING (capture_id) ORDER BY o.rank, capture_id, device_id",
-        )
+    found = records(
+        connection,
+        "SELECT capture_id, c.is_minimal, o.* EXCLUDE (capture_id), "
+        "capture_id IN (SELECT capture_id FROM quality WHERE code = 'cut_off_trace') AS is_cut_off "
+        "FROM captures AS c LEFT JOIN overall AS o USING (capture_id) ORDER BY o.rank, capture_id, device_id",
+    )
     for figures in found:
         free, sdma = figures["free_ns"], figures["sdma_ns"]
         # Copies are summed whole, also where they run beside other work.

@@ -15,8 +15,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ascendql.engine.quoting import identifier
 from ascendql.errors import DatabaseError
+
+_COLUMNS = """SELECT t.name, c.name, c.cid, upper(c.type), c.pk AND (SELECT max(pk) FROM pragma_table_info(t.name)) = 1
+FROM (SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0 LIMIT -1) AS t, pragma_table_info(t.name) AS c
+ORDER BY c.cid"""
 
 
 @dataclass(frozen=True)
@@ -53,17 +56,13 @@ class Database:
             if (log := Path(f"{path.resolve()}-wal")).is_file() and log.stat().st_size:
                 self._source = self._checkpoint(log)
             ((page_size,),) = self.query("PRAGMA page_size")
-            tables = self.query("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0")
+            columns = self.query(_COLUMNS)
             # SQLite notices missing pages, but fills a last page that is only short with zeros.
             if self._source.stat().st_size % page_size:
                 raise self.error("it is cut off in the middle of a page")
-            for (table,) in tables:
-                columns = self.query(f"PRAGMA table_info({identifier(table)})")
-                single_key = sum(bool(column[5]) for column in columns) == 1
-                self.tables[table.lower()] = {
-                    name.lower(): StoredColumn(name, at, kind.upper(), single_key and key and kind.upper() == "INTEGER")
-                    for at, name, kind, _, _, key in columns
-                }
+            for table, name, at, kind, is_only_key in columns:
+                column = StoredColumn(name, at, kind, bool(is_only_key) and kind == "INTEGER")
+                self.tables.setdefault(table.lower(), {})[name.lower()] = column
 
     def find_table(self, names: tuple[str, ...]) -> str | None:
         return next((name for name in names if name.lower() in self.tables), None)

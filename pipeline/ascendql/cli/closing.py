@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ascendql.analysis import Result
 from ascendql.answers.diagnosis import DIAGNOSIS_TABLES, Diagnosis, read_diagnosis
-from ascendql.answers.summary import overview, read_devices
+from ascendql.answers.summary import FIGURE_TABLES, overview, read_figures
 from ascendql.cli.diagnosis import print_first_findings
 from ascendql.cli.printing import print_text, print_warning
 from ascendql.emit.whole import SUMMARY
@@ -21,8 +21,8 @@ _MAX_OVERVIEW_WARNINGS = 4
 
 def print_closing(result: Result, lang: str) -> None:
     print_text(_contents(result))
-    _print_overview(result.out, lang)
-    with open_views(result.out, (*DIAGNOSIS_TABLES, "jobs", "quality")) as connection:
+    with open_views(result.out, (*DIAGNOSIS_TABLES, *FIGURE_TABLES, "jobs")) as connection:
+        _print_overview(connection, result.out, lang)
         diagnosis = read_diagnosis(connection)
         _print_verdicts(connection, diagnosis)
         print()
@@ -44,9 +44,9 @@ def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _print_overview(out: Path, lang: str) -> None:
+def _print_overview(connection: Connection, out: Path, lang: str) -> None:
     """The summary of a run in a few lines: the mean of its devices, and how they stand against the benchmark."""
-    print_text(overview([device.figures for device in read_devices(out)], lang))
+    print_text(overview(read_figures(connection), lang))
     summaries = json.loads((out / SUMMARY).read_bytes())
     # The first four lines of a bottleneck text are the times; what follows are its warnings.
     warnings = [(item, line.strip()) for item in summaries for line in item["bottleneck"].splitlines()[4:]]

@@ -2,10 +2,8 @@
 
 import re
 import shlex
+import sys
 from pathlib import Path
-
-from rich.console import Console
-from rich.text import Text
 
 from ascendql.answers.diagnosis import Diagnosis, Finding
 from ascendql.cli.printing import harmless
@@ -48,9 +46,12 @@ def _print_findings(diagnosis: Diagnosis, out: Path, lang: str, limit: int) -> N
 
 def _print_entry(label: str, *paragraphs: str | None) -> None:
     """Prose is folded to the terminal. A pipe gets whole lines, for grep."""
-    console = Console()
     lines = [harmless(paragraph) for paragraph in paragraphs if paragraph]
-    if console.is_terminal:
+    if sys.stdout.isatty():
+        from rich.console import Console
+        from rich.text import Text
+
+        console = Console()
         width = max(console.width - len(_INDENT), 20)
         lines = [part.plain.rstrip() for line in lines for part in Text(line).wrap(console, width)]
     print(f"{harmless(label):<{len(_INDENT) - 1}} " + f"\n{_INDENT}".join(lines))

@@ -1,11 +1,41 @@
 """Runs pieces of work on a few cursors at once, each as soon as those it waits for are done."""
 
 import heapq
+import threading
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from graphlib import TopologicalSorter
 
 from ascendql.engine.session import Connection
+
+
+class _Agenda:
+    """Workers help themselves from it: most pieces take less time than waking a thread that would hand them out."""
+
+    def __init__(self, waits: Mapping[str, Sequence[str]]) -> None:
+        self._priority = {name: position for position, name in enumerate(waits)}
+        self._order = TopologicalSorter(waits)
+        self._order.prepare()
+        self._ready: list[tuple[int, str]] = []
+        self._changed = threading.Condition()
+        self._is_closed = False
+
+    def take(self, finished: str | None = None) -> str | None:
+        """The next piece, once there is one; None at the end."""
+        with self._changed:
+            if finished is not None:
+                self._order.done(finished)
+            for name in self._order.get_ready():
+                heapq.heappush(self._ready, (self._priority[name], name))
+            self._is_closed |= not self._order.is_active()
+            self._changed.notify_all()
+            self._changed.wait_for(lambda: self._ready or self._is_closed)
+            return None if self._is_closed else heapq.heappop(self._ready)[1]
+
+    def close(self) -> None:
+        with self._changed:
+            self._is_closed = True
+            self._changed.notify_all()
 
 
 def run_concurrently(
@@ -15,26 +45,22 @@ def run_concurrently(
     workers: int,
 ) -> None:
     """Call `work` for each key of `waits`. Among those that are ready, the earlier key goes first."""
-    priority = {name: position for position, name in enumerate(waits)}
-    order = TopologicalSorter(waits)
-    order.prepare()
+    agenda = _Agenda(waits)
+
+    def serve(cursor: Connection) -> None:
+        name = None
+        while (name := agenda.take(name)) is not None:
+            work(name, cursor)
+
     cursors = [connection.cursor() for _ in range(workers)]
-    idle, ready = list(cursors), list[tuple[int, str]]()
-    running: dict[Future[None], tuple[str, Connection]] = {}
     with ThreadPoolExecutor(workers) as pool:
+        running: list[Future[None]] = []
         try:
-            while order.is_active():
-                for name in order.get_ready():
-                    heapq.heappush(ready, (priority[name], name))
-                while ready and idle:
-                    name, cursor = heapq.heappop(ready)[1], idle.pop()
-                    running[pool.submit(work, name, cursor)] = name, cursor
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    name, cursor = running.pop(future)
-                    future.result()
-                    idle.append(cursor)
-                    order.done(name)
+            running.extend(pool.submit(serve, cursor) for cursor in cursors)
+            for future in wait(running, return_when=FIRST_EXCEPTION).done:
+                future.result()
         finally:
+            agenda.close()
             # After a failure or Ctrl-C. One piece of work may start several statements, so one interrupt is not enough.
             while wait(running, timeout=0.02).not_done:
                 for cursor in cursors:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_origin, get_type_hints
 
@@ -47,7 +47,8 @@ class Manifest:
 
 
 def write_manifest(out: Path, manifest: Manifest) -> None:
-    content = {"tool": TOOL, "format_version": FORMAT_VERSION, **asdict(manifest)}
+    captures = [vars(entry) for entry in manifest.captures]
+    content = {"tool": TOOL, "format_version": FORMAT_VERSION, **vars(manifest), "captures": captures}
     (out / MANIFEST).write_text(json.dumps(content, indent=1, default=str) + "\n", encoding="utf-8")
 
 
