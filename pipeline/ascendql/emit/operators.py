@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from ascendql.emit.target import Target
-from ascendql.emit.text_files import write_csv
+from ascendql.emit.text_files import write_lines
 from ascendql.engine.quoting import identifier, literal
 from ascendql.engine.run import Sink
 from ascendql.engine.session import Connection, records
@@ -15,7 +15,10 @@ def operator_sinks(target: Target) -> list[Sink]:
     def write(kind: str, cursor: Connection) -> None:
         if columns := records(cursor, f"FROM operator_columns WHERE kind = {literal(kind)} ORDER BY place"):
             path = target.file("csv", target.capture_id, f"{kind}.csv")
-            write_csv(cursor, "operator_rows", path, ", ".join(map(_cell, columns)))
+            # DuckDB's CSV writer takes twice as long over this many columns.
+            line = ", ',', ".join(map(_cell, columns))
+            header = ",".join(column["title"] for column in columns)
+            write_lines(cursor, "operator_rows", path, header, f"concat({line})")
 
     return [
         Sink(
@@ -30,6 +33,6 @@ def operator_sinks(target: Target) -> list[Sink]:
 
 def _cell(column: Mapping[str, Any]) -> str:
     value = identifier(column["field"])
-    if column["element"] is not None:
-        value = f"{'csv_cycles' if column['is_whole'] else 'csv_counter'}({value}[{column['element']}])"
-    return f"{value} AS {identifier(column['title'])}"
+    if column["element"] is None:
+        return value
+    return f"{'csv_cycles' if column['is_whole'] else 'csv_counter'}({value}[{column['element']}])"

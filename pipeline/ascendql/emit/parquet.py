@@ -18,7 +18,11 @@ _ENCODING = "COMPRESSION zstd, COMPRESSION_LEVEL 1, DICTIONARY_SIZE_LIMIT 2000, 
 def parquet_sinks(target: Target, phase: int) -> list[Sink]:
     def write(stage: Stage, cursor: Connection) -> None:
         path = target.file("parquet", stage.name, f"{target.capture_id}.parquet")
-        target.row_counts[stage.name] = write_parquet(cursor, stage, f"FROM {identifier(stage.name)}", path)
+        # An ENUM is written as text all the same, without looking up each row's value in a dictionary.
+        name = literal(target.capture_id)
+        stamped = f"REPLACE ({name}::ENUM({name}) AS capture_id)" if "capture_id" in stage.stamps else ""
+        query = f"SELECT * {stamped} FROM {identifier(stage.name)}"
+        target.row_counts[stage.name] = write_parquet(cursor, stage, query, path)
 
     return [Sink(f"parquet/{s.name}", (s.name,), partial(write, s)) for s in target.graph.public(phase)]
 

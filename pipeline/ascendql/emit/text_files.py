@@ -8,30 +8,30 @@ from ascendql.engine.session import Connection, scalar
 _VERBATIM = "QUOTE '', ESCAPE ''"
 
 
-def write_csv(cursor: Connection, table: str, path: Path, columns: str = "*") -> None:
+def write_csv(cursor: Connection, table: str, path: Path) -> None:
     """The column names are the header. DuckDB quotes the cells that need it."""
-    _copy(cursor, f"SELECT {columns} FROM {identifier(table)}", path, "HEADER true, NULLSTR ''")
+    _copy(cursor, f"FROM {identifier(table)}", path, "HEADER true, NULLSTR ''")
 
 
-def write_lines(cursor: Connection, table: str, path: Path, header: str | None = None) -> None:
-    """The table's one column, as it is, under an optional first line."""
-    names = f" AS lines({identifier(header)})" if header else ""
-    _copy(cursor, f"FROM {identifier(table)}{names}", path, f"HEADER {bool(header)}, {_VERBATIM}")
+def write_lines(cursor: Connection, table: str, path: Path, header: str, line: str = "#1") -> None:
+    """The text `line` of each row, as it is, under a first line. By default it is the table's first column."""
+    _copy(cursor, f"SELECT {line} AS {identifier(header)} FROM {identifier(table)}", path, f"HEADER true, {_VERBATIM}")
 
 
 def write_json_array(cursor: Connection, table: str, path: Path) -> None:
     """The table's one column holds the elements, as JSON text."""
-    _write_json(cursor, table, path, "[", "]")
+    write_json_items(cursor, f"FROM {identifier(table)}", path, "[\n", "\n]\n")
 
 
 def write_json_object(cursor: Connection, table: str, path: Path) -> None:
     """The table's one column holds the members, as `"key":value`."""
-    _write_json(cursor, table, path, "{", "}")
+    write_json_items(cursor, f"FROM {identifier(table)}", path, "{\n", "\n}\n")
 
 
-def _write_json(cursor: Connection, table: str, path: Path, opening: str, closing: str) -> None:
-    brackets = f"PREFIX e'{opening}\\n', SUFFIX e'\\n{closing}\\n', NEW_LINE e',\\n'"
-    _copy(cursor, f"FROM {identifier(table)}", path, f"HEADER false, {_VERBATIM}, {brackets}")
+def write_json_items(cursor: Connection, query: str, path: Path, opening: str, closing: str) -> None:
+    """The query's one column holds JSON texts. Each gets a line, with commas between them."""
+    brackets = f"PREFIX {literal(opening)}, SUFFIX {literal(closing)}, NEW_LINE e',\\n'"
+    _copy(cursor, query, path, f"HEADER false, {_VERBATIM}, {brackets}")
 
 
 def _copy(cursor: Connection, query: str, path: Path, options: str) -> None:

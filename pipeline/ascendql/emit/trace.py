@@ -8,7 +8,7 @@ from itertools import count, pairwise
 from pathlib import Path
 
 from ascendql.emit.target import Target
-from ascendql.engine.quoting import literal
+from ascendql.emit.text_files import write_json_items
 from ascendql.engine.run import Sink
 from ascendql.engine.session import Connection, records, scalar
 
@@ -33,10 +33,7 @@ def opening(origin_ns: int) -> str:
 
 def write_events(cursor: Connection, path: Path, span: tuple[int, int], prefix: str = "", suffix: str = "\n") -> None:
     within = "" if span == ALL_TIME else f"WHERE first_ns >= {span[0]} AND last_ns < {span[1]}"
-    cursor.execute(
-        f"COPY (FROM trace_names UNION ALL SELECT event FROM trace_events {within}) TO {literal(path)} (FORMAT csv, "
-        f"HEADER false, QUOTE '', ESCAPE '', NEW_LINE e',\\n', PREFIX {literal(prefix)}, SUFFIX {literal(suffix)})"
-    )
+    write_json_items(cursor, f"FROM trace_names UNION ALL SELECT event FROM trace_events {within}", path, prefix, suffix)
 
 
 def _write_trace(target: Target, cursor: Connection) -> None:

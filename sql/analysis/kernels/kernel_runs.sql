@@ -3,6 +3,12 @@
 -- grain: task_uid
 -- scope: private
 -- inline: true
+-- Shapes are stored inside literal quotes.
+WITH unquoted AS (
+    SELECT * REPLACE (replace(input_shapes, '"', '') AS input_shapes, replace(output_shapes, '"', '') AS output_shapes)
+    FROM rec_kernels
+)
+
 SELECT
     k.device_id,
     k.task_uid,
@@ -20,14 +26,14 @@ SELECT
     k.block_num,
     k.mix_block_num,
     CASE k.op_state WHEN '1' THEN TRUE WHEN '0' THEN FALSE END AS is_dynamic,
-    known_shapes(k.input_shapes) AS input_shapes,
+    known_text(k.input_shapes) AS input_shapes,
     known_text(k.input_data_types) AS input_data_types,
     known_text(k.input_formats) AS input_formats,
-    known_shapes(k.output_shapes) AS output_shapes,
+    known_text(k.output_shapes) AS output_shapes,
     known_text(k.output_data_types) AS output_data_types,
     known_text(k.output_formats) AS output_formats,
     is_comm_kernel(k.name) OR coalesce(k.on_comm_stream, FALSE) AS is_communication,
     coalesce(k.start_ns < d.begin_ns, FALSE) AS is_warmup
-FROM rec_kernels AS k
+FROM unquoted AS k
 LEFT JOIN rec_devices AS d USING (device_id)
 WHERE is_timed(k.start_ns, k.duration) AND is_operator_kernel(k.name, k.core_type)

@@ -2,7 +2,7 @@
 -- version: 1
 -- grain: device_id, code, message
 -- into: rec_quality
-WITH kinds AS (
+WITH kinds AS MATERIALIZED (
     SELECT
         device_id,
         task_type,

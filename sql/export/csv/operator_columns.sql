@@ -115,7 +115,7 @@ titled AS (
 SELECT
     kind,
     place,
-    csv_text(title) AS title,
+    csv_quoted(csv_text(title)) AS title,
     field,
     element,
     contains(title, 'cycles') AS is_whole
