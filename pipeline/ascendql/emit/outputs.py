@@ -10,18 +10,18 @@ from ascendql.emit.vendor import csv_sinks, json_sinks
 from ascendql.engine.run import Sink
 from ascendql.library import PER_CAPTURE
 
-WRITERS: Mapping[str, tuple[Callable[[Target], list[Sink]], ...]] = {
-    "trace": (trace_sinks,),
-    "csv": (csv_sinks,),
-    "msprof-json": (json_sinks,),
+WRITERS: Mapping[str, Callable[[Target], list[Sink]]] = {
+    "msprof-json": json_sinks,
+    "trace": trace_sinks,
+    "csv": csv_sinks,
 }
 
 
 def capture_sinks(target: Target) -> list[Sink]:
-    """Everything that is written for one capture. Parquet always is."""
-    chosen = (writer for output in target.options.emit for writer in WRITERS.get(output, ()))
+    """Everything that is written for one capture. Parquet always is. The slowest writers come first, to end in time."""
+    chosen = (writer for output, writer in WRITERS.items() if output in target.options.emit)
     return [
         *cut_sinks(target),
-        *parquet_sinks(target, PER_CAPTURE),
         *(sink for writer in chosen for sink in writer(target)),
+        *parquet_sinks(target, PER_CAPTURE),
     ]

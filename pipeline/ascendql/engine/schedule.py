@@ -1,6 +1,5 @@
 """Runs pieces of work on a few cursors at once, each as soon as those it waits for are done."""
 
-import heapq
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
@@ -16,7 +15,7 @@ class _Agenda:
         self._priority = {name: position for position, name in enumerate(waits)}
         self._order = TopologicalSorter(waits)
         self._order.prepare()
-        self._ready: list[tuple[int, str]] = []
+        self._ready: list[str] = []
         self._changed = threading.Condition()
         self._is_closed = False
 
@@ -25,12 +24,11 @@ class _Agenda:
         with self._changed:
             if finished is not None:
                 self._order.done(finished)
-            for name in self._order.get_ready():
-                heapq.heappush(self._ready, (self._priority[name], name))
+            self._ready += sorted(self._order.get_ready(), key=self._priority.__getitem__, reverse=True)
             self._is_closed |= not self._order.is_active()
             self._changed.notify_all()
             self._changed.wait_for(lambda: self._ready or self._is_closed)
-            return None if self._is_closed else heapq.heappop(self._ready)[1]
+            return None if self._is_closed else self._ready.pop()
 
     def close(self) -> None:
         with self._changed:
@@ -44,7 +42,10 @@ def run_concurrently(
     work: Callable[[str, Connection], None],
     workers: int,
 ) -> None:
-    """Call `work` for each key of `waits`. Among those that are ready, the earlier key goes first."""
+    """Call `work` for each key of `waits`.
+
+    What became ready last goes first, so that a table is used up and freed soon; then the earlier key.
+    """
     agenda = _Agenda(waits)
 
     def serve(cursor: Connection) -> None:
