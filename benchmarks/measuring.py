@@ -25,10 +25,10 @@ class Cost(NamedTuple):
         return f"{self.seconds:7.2f} s  ({self.cpu_seconds:6.1f} s CPU)  {self.peak_mib:6.0f} MiB"
 
 
-def measure(*command: str | Path) -> Cost:
+def measure(*command: str | Path, folder: Path | None = None) -> Cost:
     with tempfile.TemporaryFile() as log:
         started = time.perf_counter()
-        process = subprocess.Popen(command, stdout=log, stderr=log, stdin=subprocess.DEVNULL)
+        process = subprocess.Popen(command, stdout=log, stderr=log, stdin=subprocess.DEVNULL, cwd=folder)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)

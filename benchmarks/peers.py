@@ -1,4 +1,4 @@
-"""The vendor's tools, run on copies: they write to their input."""
+"""The vendor's tools, run on copies and next to them: they write to their input and to the current folder."""
 
 import os
 import shutil
@@ -16,7 +16,8 @@ def run_msprof(msprof: Path, capture: Path, scratch: Path) -> tuple[Cost, str]:
         for kind in ("ts_track", "aicpu"):
             (device / "data" / f"{kind}.data.{device.name.removeprefix('device_')}.slice_0").write_bytes(b"\0")
     os.sync()
-    costs = [measure(sys.executable, msprof, "export", kind, "-dir", copy) for kind in ("timeline", "summary")]
+    export = (sys.executable, msprof.absolute(), "export")
+    costs = [measure(*export, kind, "-dir", copy, folder=copy.parent) for kind in ("timeline", "summary")]
     # It exits with 0 whatever happens.
     for pattern in ("msprof_*.json", "op_summary_*.csv"):
         if not any((copy / "mindstudio_profiler_output").glob(pattern)):
@@ -32,7 +33,8 @@ def run_advisor(program: Path, capture: Path, scratch: Path) -> Cost:
     copy = Path(shutil.copytree(capture, scratch / "peer" / capture.name, copy_function=shutil.copyfile))
     for folder in (copy, *(path for path in copy.rglob("*") if path.is_dir())):
         folder.chmod(0o750)
-    cost = measure(program, "advisor", "all", "-d", copy, "-o", copy.parent, "--force")
+    found = Path(shutil.which(program) or program).absolute()
+    cost = measure(found, "advisor", "all", "-d", copy, "-o", copy.parent, "--force", folder=copy.parent)
     if not any(copy.parent.glob("*.html")):
         sys.exit(f"{program} wrote no report in {copy.parent}")
     shutil.rmtree(copy.parent)
