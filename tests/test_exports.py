@@ -5,7 +5,7 @@ import json
 import pytest
 
 import ascendql
-from ascendql.emit.text_files import write_csv
+from ascendql.emit.text_files import write_lines
 from ascendql.engine.quoting import identifier, select_rows
 from ascendql.engine.run import Settings, Sink, query_loader, run_stages
 from ascendql.engine.session import open_database
@@ -120,7 +120,7 @@ def test_calls_that_share_a_connection_are_all_in_the_timeline(run_stage):
 
 
 @pytest.mark.parametrize(("stage", "column"), [("csv_task_time", "task_start(us)"), ("operator_rows", "start_us")])
-def test_many_threads_write_the_rows_in_order(tmp_path, stage, column):
+def test_many_threads_write_the_rows_in_order(tmp_path, monkeypatch, stage, column):
     """More rows than one thread takes at a time, and stored backwards."""
     graph, path = load_graph(), tmp_path / "rows.csv"
     given = {"task_uid": "300000 - range", "start_ns": "2000000 - range", "device_id": 0, "duration": 1, "name": "'k'"}
@@ -130,10 +130,11 @@ def test_many_threads_write_the_rows_in_order(tmp_path, stage, column):
             f"CAST({given.get(title, 'NULL')} AS {kind}) AS {title}" for title, kind in graph[name].columns.items()
         )
         loaders[name] = query_loader(f"SELECT {', '.join(columns)} FROM range(300000)")
-    sink = Sink("test/csv", (stage,), lambda cursor: write_csv(cursor, stage, path, "COLUMNS('name|start')"))
+    sink = Sink("test/csv", (stage,), lambda cursor: write_lines(cursor, stage, path, "start", identifier(column)))
+    monkeypatch.setattr("ascendql.engine.session.usable_cores", lambda connection: 4)
     with open_database(threads=4) as connection:
-        run_stages(connection, graph, loaders, [sink], Settings())
-        starts = connection.sql(f"SELECT {identifier(column)} FROM read_csv('{path}', all_varchar = true)").fetchall()
+        run_stages(connection, graph, loaders, [sink], Settings(workers=1))
+    starts = path.read_text().splitlines()[1:]
     assert len(starts) == 300000
     assert starts == sorted(starts)
 

@@ -10,14 +10,22 @@ from ascendql.library import load_graph
 
 
 @pytest.mark.parametrize(
-    ("scenario", "form"), [("two-devices", "sqlite"), ("graph", "sqlite"), ("train", "unified"), ("train", "text")]
+    ("scenario", "form", "plain"),
+    [
+        ("two-devices", "sqlite", True),
+        ("two-devices", "sqlite", False),
+        ("graph", "sqlite", False),
+        ("train", "unified", False),
+        ("train", "text", False),
+    ],
 )
 def test_views_give_the_same_outputs_as_stored_tables_and_every_grain_holds(
-    made, analysed, tmp_path, monkeypatch, scenario, form
+    made, analysed, tmp_path, monkeypatch, scenario, form, plain
 ):
     capture = made(scenario, form=form)
     stored = analysed(capture)
     monkeypatch.setattr("ascendql.fanout.unit.Settings", partial(Settings, small_rows=0, audit_private=True))
+    monkeypatch.setattr("ascendql.fanout.unit._fits_uncompressed", lambda unit: plain)
     viewed = ascendql.analyze(capture, tmp_path / "out", emit="trace,csv").out
     with ascendql.connect(stored) as left, ascendql.connect(viewed) as right:
         for query in (f"FROM {stage.name} ORDER BY ALL" for stage in load_graph().public()):

@@ -18,8 +18,8 @@ from typing import Any
 from ascendql.errors import DatabaseError
 
 _COLUMNS = """SELECT t.name, c.name, c.cid, upper(c.type), c.pk AND (SELECT max(pk) FROM pragma_table_info(t.name)) = 1
-FROM (SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0 LIMIT -1) AS t, pragma_table_info(t.name) AS c
-ORDER BY c.cid"""
+FROM (SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0 LIMIT -1) AS t,
+pragma_table_info(t.name) AS c ORDER BY c.cid"""
 
 
 @dataclass(frozen=True)

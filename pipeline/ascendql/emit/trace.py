@@ -33,7 +33,8 @@ def opening(origin_ns: int) -> str:
 
 def write_events(cursor: Connection, path: Path, span: tuple[int, int], prefix: str = "", suffix: str = "\n") -> None:
     within = "" if span == ALL_TIME else f"WHERE first_ns >= {span[0]} AND last_ns < {span[1]}"
-    write_json_items(cursor, f"FROM trace_names UNION ALL SELECT event FROM trace_events {within}", path, prefix, suffix)
+    query = f"FROM trace_names UNION ALL SELECT event FROM trace_events {within}"
+    write_json_items(cursor, query, path, prefix, suffix)
 
 
 def _write_trace(target: Target, cursor: Connection) -> None:

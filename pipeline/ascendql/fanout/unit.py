@@ -27,7 +27,7 @@ from ascendql.result.publish import list_files
 _OVERFLOW = re.compile(r"Overflow|out of range|Out of Range")
 # The graph seldom has more large stages ready. Under a memory limit they would compete.
 _STAGES_AT_ONCE, _STAGES_AT_ONCE_WITH_LIMIT = 4, 2
-# The memory that a byte of a capture needs if working tables are not compressed, with room to spare; and the most to take.
+# Without compression: the memory that a byte of a capture needs, with room to spare, and the most to take.
 _PLAIN_BYTES_PER_BYTE, _MOST_PLAIN_BYTES = 8, 4 * 10**9
 
 

@@ -1,0 +1,41 @@
+"""How stages share the cores, and in which order they run."""
+
+import pytest
+
+from ascendql.engine.schedule import run_concurrently
+from ascendql.engine.session import open_database, scalar, share_cores, usable_cores
+
+
+@pytest.mark.parametrize(("cores", "most", "queries", "threads"), [(1, 4, 1, 1), (2, 4, 2, 1), (16, 4, 4, 13)])
+def test_queries_and_shared_threads_add_up_to_the_cores(monkeypatch, cores, most, queries, threads):
+    monkeypatch.setattr("ascendql.engine.session.usable_cores", lambda connection: cores)
+    with open_database() as connection:
+        assert share_cores(connection, most) == queries
+        assert scalar(connection, "SELECT current_setting('threads')") == threads
+
+
+@pytest.mark.parametrize(("threads", "allowed", "expected"), [(1, 8, 1), (8, 3, 3)])
+def test_cores_are_bounded_by_the_option_and_by_the_process(monkeypatch, threads, allowed, expected):
+    monkeypatch.setattr("os.sched_getaffinity", lambda process: set(range(allowed)), raising=False)
+    with open_database(threads=threads) as connection:
+        assert usable_cores(connection) == expected
+
+
+def test_a_table_is_used_up_before_another_is_begun():
+    waits = {"a": (), "b": (), "reads b": ("b",), "reads a": ("a",), "reads both": ("a", "b")}
+    order = []
+    with open_database() as connection:
+        run_concurrently(connection, waits, lambda name, cursor: order.append(name), 1)
+    assert order == ["a", "reads a", "b", "reads b", "reads both"]
+
+
+def test_a_failure_stops_the_idle_workers_and_nothing_that_waits_for_it_runs():
+    started = []
+
+    def work(name, cursor):
+        started.append(name)
+        raise LookupError(name)
+
+    with open_database() as connection, pytest.raises(LookupError, match="a"):
+        run_concurrently(connection, {"a": (), "reads a": ("a",)}, work, 3)
+    assert started == ["a"]
