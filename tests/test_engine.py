@@ -6,6 +6,7 @@ from ascendql.engine.build import build_graph
 from ascendql.engine.cache import Cache
 from ascendql.engine.graph import Stamp
 from ascendql.engine.lineage import trace_column
+from ascendql.engine.plan import plan_reads
 from ascendql.engine.quoting import select_rows
 from ascendql.engine.run import Settings, Sink, query_loader, run_stages
 from ascendql.engine.session import open_database
@@ -135,3 +136,14 @@ def test_a_second_build_parses_nothing(build, monkeypatch):
     first = build(a=stage("FROM fruit"))
     monkeypatch.setattr("ascendql.engine.parse.parse_stage", None)
     assert build()["a"].columns == first["a"].columns
+
+
+def test_a_query_that_can_have_no_rows_holds_nothing_up(build):
+    graph = build(
+        cheap=stage("SELECT name FROM fruit WHERE price < 4"),
+        sold=stage("SELECT name FROM shops JOIN cheap USING (name)", into="names"),
+        names=stage("SELECT 'pear' AS name"),
+    )
+    assert plan_reads(graph, ["fruit"], {"rows": ["names"]}) == {"names": (), "rows": ("names",), "fruit": ()}
+    assert plan_reads(graph, ["fruit", "shops"], {"rows": ["names"]})["names"] == ("sold",)
+    assert run(graph, "names") == ([("Lyon", "pear")], {"fruit", "names", "rows"})

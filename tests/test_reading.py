@@ -53,15 +53,26 @@ def test_rows_that_are_only_in_the_write_ahead_log_are_read(capture, tmp_path):
         assert rows(analyse(capture, tmp_path), "SELECT DISTINCT name FROM kernels") == [("Late",)]
 
 
-def test_the_last_row_of_122880_is_read(capture, tmp_path):
+@pytest.mark.parametrize(
+    ("last", "change", "lost"),
+    [
+        (122880, "", 0),
+        (122881, "", 0),
+        (245760, "", 0),
+        (122880, "DELETE FROM ApiData WHERE id = 'call9999'", 1),
+        (122881, f"UPDATE ApiData SET rowid = {2**60} WHERE id = 'call122881'", 0),
+        (122881, "UPDATE ApiData SET thread_id = 'text', item_id = CAST(x'ff' AS TEXT) WHERE id = 'call9999'", 0),
+    ],
+)
+def test_a_long_table_is_read_to_its_last_row_and_in_order(capture, tmp_path, last, change, lost):
     edit(
         capture / "host/sqlite/api_event.db",
-        """WITH RECURSIVE n(i) AS (SELECT count(*) + 1 FROM ApiData UNION ALL SELECT i + 1 FROM n WHERE i < 122880)
+        f"""WITH RECURSIVE n(i) AS (SELECT count(*) + 1 FROM ApiData UNION ALL SELECT i + 1 FROM n WHERE i < {last})
         INSERT INTO ApiData SELECT 'ACL_RTS', 'call' || i, 'acl', 1, '0', a.start + 9 * i, a.start + 9 * i + 5, -1
-        FROM n, (SELECT start FROM ApiData LIMIT 1) AS a""",
+        FROM n, (SELECT start FROM ApiData LIMIT 1) AS a; {change}""",
     )
-    found = rows(analyse(capture, tmp_path), "SELECT count(*), count(*) FILTER (name = 'call122880') FROM api_calls")
-    assert found == [(122880, 1)]
+    out = analyse(capture, tmp_path / "it's 100%? [a]")
+    assert rows(out, "SELECT count(*), arg_max(name, call_uid) FROM api_calls") == [(last - lost, f"call{last}")]
 
 
 def test_times_above_2_to_the_53_keep_their_last_bit(capture, made, analysed, tmp_path):

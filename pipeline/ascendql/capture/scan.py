@@ -18,6 +18,8 @@ from ascendql.engine.run import Loader
 from ascendql.engine.session import Connection, create_empty, scalar
 from ascendql.engine.stage import Stage
 
+# sqlite_scan() reads a table in ranges of this many row ids.
+_ROWS_PER_RANGE = 122_880
 _TEXT_TYPES, _REAL_TYPES = ("CHAR", "CLOB", "TEXT"), ("REAL", "FLOA", "DOUB")
 
 # By SQLite type: a quality code, what is said of it, the new value and the rows that get it. @ stands for the column.
@@ -89,6 +91,21 @@ class Scan:
         return bool(self.database.query(f"SELECT 1 FROM {self.table} LIMIT 1"))
 
     @cached_property
+    def count(self) -> int:
+        return int(self.database.query(f"SELECT count(*) FROM {self.table}")[0][0])
+
+    @cached_property
+    def is_read_in_ranges(self) -> bool:
+        """A scan of an attached file takes a lock for every cell; sqlite_scan() takes none, and a third less time.
+
+        But it loses a last row that begins a range of its own, and would crawl through gaps in the row ids.
+        """
+        if self.count < _ROWS_PER_RANGE // 2 or self.count % _ROWS_PER_RANGE == 0:
+            return False
+        ends = ", ".join(f"(SELECT {end}(_rowid_) FROM {self.table})" for end in ("min", "max"))
+        return self.database.query(f"SELECT {ends}") == [(1, self.count)]
+
+    @cached_property
     def types(self) -> dict[StoredColumn, str]:
         kinds = {column: self.source.kinds[name] for name, column in self.columns.items()}
         return {column: self._type(column, kind) for column, kind in (kinds | dict.fromkeys(self.rest, "real")).items()}
@@ -104,7 +121,7 @@ class Scan:
             return "INTEGER" if large else "REAL"
         return "INTEGER"
 
-    def select(self, schema: str) -> str:
+    def select(self, table: str) -> str:
         values = {"row_id": "row_number() OVER ()"}
         if self.database.device_id is not None:
             values["device_id"] = str(self.database.device_id)
@@ -115,7 +132,7 @@ class Scan:
         if self.source.rest:
             values[self.source.rest] = f"[{', '.join(self._value(column, 'real') for column in self.rest)}]"
         columns = ", ".join(values.get(name, "NULL") for name in self.source.stage.columns)
-        return f"SELECT {columns} FROM {schema}.{self.table}"
+        return f"SELECT {columns} FROM {table}"
 
     def _value(self, column: StoredColumn, kind: str) -> str:
         if kind == "text":
@@ -161,22 +178,24 @@ def _insert(scan: Scan, neighbours: Iterable[Scan], workspace: Workspace, cursor
     if not workspace.screen_numbers:
         with suppress(duckdb.TypeMismatchException, duckdb.ConversionException, UnicodeDecodeError):
             copy = database.shared_copy({other.table.lower(): other.types for other in neighbours})
-            rows = _attach_and_insert(scan, copy, cursor)
+            rows = _insert_from(scan, copy, cursor)
     if rows is None:
         copy = database.private_copy({scan.table.lower(): scan.types})
         _coerce(scan, copy, workspace)
-        rows = _attach_and_insert(scan, copy, cursor)
+        rows = _insert_from(scan, copy, cursor)
         shutil.rmtree(copy.parent)
-    ((stored,),) = database.query(f"SELECT count(*) FROM {scan.table}")
-    if rows != stored:
-        raise database.error(f"its table {scan.table} has {stored} rows, but {rows} were read")
+    if rows != scan.count:
+        raise database.error(f"its table {scan.table} has {scan.count} rows, but {rows} were read")
 
 
-def _attach_and_insert(scan: Scan, copy: Path, cursor: Connection) -> int:
+def _insert_from(scan: Scan, copy: Path, cursor: Connection) -> int:
     name = scan.source.stage.name
+    if scan.is_read_in_ranges:
+        table = f"sqlite_scan({literal(copy)}, {literal(scan.table.lower())})"
+        return int(scalar(cursor, f"INSERT INTO {name} {scan.select(table)}"))
     cursor.execute(f"ATTACH {literal(copy)} AS file_{name} (TYPE sqlite, READ_ONLY)")
     try:
-        return int(scalar(cursor, f"INSERT INTO {name} {scan.select(f'file_{name}')}"))
+        return int(scalar(cursor, f"INSERT INTO {name} {scan.select(f'file_{name}.{scan.table}')}"))
     finally:
         cursor.execute(f"DETACH file_{name}")
 

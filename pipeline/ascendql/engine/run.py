@@ -12,6 +12,7 @@ import duckdb
 
 from ascendql.engine.graph import Graph
 from ascendql.engine.macros import called_names, missing_macros
+from ascendql.engine.plan import plan_reads
 from ascendql.engine.quoting import Columns, identifier
 from ascendql.engine.schedule import run_concurrently
 from ascendql.engine.session import Connection, attach_store, create_empty, scalar, share_cores
@@ -75,11 +76,7 @@ def run_stages(
     A table in `loaders` is loaded rather than computed. A source without a loader is empty.
     """
     attach_store(connection, settings.store)
-    waits: dict[str, tuple[str, ...]] = {}
-    for sink in sinks:
-        for stage in graph.needed(sink.reads, given=[*loaders, *waits]):
-            waits.setdefault(stage.name, () if stage.name in loaders else stage.inputs)
-        waits[sink.name] = sink.reads
+    waits = plan_reads(graph, loaders, {sink.name: sink.reads for sink in sinks})
     run = _Run(graph, loaders, {sink.name: sink for sink in sinks}, settings, dict(waits))
     for name in loaders.keys() & waits.keys():
         waits[name] = tuple(other for other in loaders[name].after if other in waits)
@@ -177,7 +174,7 @@ class _Run:
     def _compute(self, stage: Stage, own_rows: bool, cursor: Connection) -> float:
         """Make the stage's table or view, and return its number of rows."""
         name, own = identifier(stage.name), {column: "" for column in stage.columns if column not in stage.stamps}
-        small = all(self.rows.get(other, 0) <= self.settings.small_rows for other in stage.inputs)
+        small = all(self.rows.get(other, 0) <= self.settings.small_rows for other in self.reads[stage.name])
         selects = [self._conform(stage, identifier(p), self.graph[p].columns) for p in stage.parts if p in self.rows]
         if own_rows:
             self._prepare(cursor, stage.reads, called_names(stage.sql))

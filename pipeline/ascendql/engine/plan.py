@@ -1,0 +1,36 @@
+"""Which tables a run makes, and what each of them reads."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from ascendql.engine.graph import Graph
+from ascendql.engine.stage import can_have_rows
+
+
+def plan_reads(graph: Graph, loaded: Collection[str], sinks: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, ...]]:
+    """The sinks and all that they need, each after what it reads.
+
+    A query that can have no rows, because its sources are not `loaded`, reads nothing. So the stages for another
+    kind of input neither run nor hold up those that come after them.
+    """
+    possible, inputs = set(loaded), dict.fromkeys(loaded, tuple[str, ...]())
+    for stage in graph:
+        if stage.name not in loaded:
+            own_rows = can_have_rows(stage.rows_need, possible)
+            parts = tuple(part for part in stage.parts if part in possible)
+            inputs[stage.name] = (*stage.reads, *parts) if own_rows else parts
+            if own_rows or parts:
+                possible.add(stage.name)
+    inputs |= {name: tuple(tables) for name, tables in sinks.items()}
+    reads: dict[str, tuple[str, ...]] = {}
+
+    def visit(name: str) -> None:
+        if name not in reads:
+            for other in inputs[name]:
+                visit(other)
+            reads[name] = inputs[name]
+
+    for name in sinks:
+        visit(name)
+    # A source that cannot be read is an error even where no rule makes use of its rows.
+    behind = graph.needed((table for tables in sinks.values() for table in tables), given=loaded)
+    return reads | {stage.name: () for stage in behind if stage.name in loaded}
