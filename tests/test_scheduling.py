@@ -39,3 +39,11 @@ def test_a_failure_stops_the_idle_workers_and_nothing_that_waits_for_it_runs():
     with open_database() as connection, pytest.raises(LookupError, match="a"):
         run_concurrently(connection, {"a": (), "reads a": ("a",)}, work, 3)
     assert started == ["a"]
+
+
+def test_fillers_wait_until_nothing_else_is_ready():
+    waits = {"a": (), "writes a": ("a",), "b": ("a",), "writes b": ("b",), "c": ("b",)}
+    order = []
+    with open_database() as connection:
+        run_concurrently(connection, waits, lambda name, cursor: order.append(name), 1, {"writes a", "writes b"})
+    assert order == ["a", "b", "c", "writes a", "writes b"]

@@ -3,6 +3,7 @@
 A command imports what it needs when it runs, so that `--help` stays quick.
 """
 
+import atexit
 import gc
 import signal
 import sys
@@ -55,8 +56,9 @@ def root(
 
 
 def main() -> None:
-    # Start-up makes many objects and next to no garbage, so the collector need not look as often.
+    # Start-up makes many objects and next to no garbage, so the collector need not look as often, nor at the end.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     # A job scheduler stops us with SIGTERM; clear up as after Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

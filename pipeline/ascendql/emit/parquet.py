@@ -24,7 +24,7 @@ def parquet_sinks(target: Target, phase: int) -> list[Sink]:
         query = f"SELECT * {stamped} FROM {identifier(stage.name)}"
         target.row_counts[stage.name] = write_parquet(cursor, stage, query, path)
 
-    return [Sink(f"parquet/{s.name}", (s.name,), partial(write, s)) for s in target.graph.public(phase)]
+    return [Sink(f"parquet/{s.name}", (s.name,), partial(write, s), can_wait=True) for s in target.graph.public(phase)]
 
 
 def write_parquet(cursor: Connection, stage: Stage, query: str, path: Path) -> int:

@@ -33,7 +33,7 @@ class Loader:
 class Sink:
     """Something done with finished tables. With `if_rows`, it is skipped when they are all known to be empty.
 
-    `macros` names those that its own SQL calls.
+    `macros` names those that its own SQL calls. One that `can_wait` is left for an idle core, unless memory is short.
     """
 
     name: str
@@ -41,6 +41,7 @@ class Sink:
     run: Callable[[Connection], object]
     if_rows: bool = False
     macros: tuple[str, ...] = ()
+    can_wait: bool = False
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,8 @@ def run_stages(
     run = _Run(graph, loaders, {sink.name: sink for sink in sinks}, settings, dict(waits))
     for name in loaders.keys() & waits.keys():
         waits[name] = tuple(other for other in loaders[name].after if other in waits)
-    run_concurrently(connection, waits, run.work, share_cores(connection, settings.workers))
+    fillers = {sink.name for sink in sinks if sink.can_wait and settings.store is None}
+    run_concurrently(connection, waits, run.work, share_cores(connection, settings.workers), fillers)
     return run.seconds
 
 

@@ -1,7 +1,7 @@
 """Runs pieces of work on a few cursors at once, each as soon as those it waits for are done."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from graphlib import TopologicalSorter
 
@@ -11,7 +11,8 @@ from ascendql.engine.session import Connection
 class _Agenda:
     """Workers help themselves from it: most pieces take less time than waking a thread that would hand them out."""
 
-    def __init__(self, waits: Mapping[str, Sequence[str]]) -> None:
+    def __init__(self, waits: Mapping[str, Sequence[str]], fillers: Container[str]) -> None:
+        self._fillers = fillers
         self._priority = {name: position for position, name in enumerate(waits)}
         self._order = TopologicalSorter(waits)
         self._order.prepare()
@@ -24,7 +25,8 @@ class _Agenda:
         with self._changed:
             if finished is not None:
                 self._order.done(finished)
-            self._ready += sorted(self._order.get_ready(), key=self._priority.__getitem__, reverse=True)
+            for name in sorted(self._order.get_ready(), key=self._priority.__getitem__, reverse=True):
+                self._ready.insert(0 if name in self._fillers else len(self._ready), name)
             self._is_closed |= not self._order.is_active()
             self._changed.notify_all()
             self._changed.wait_for(lambda: self._ready or self._is_closed)
@@ -41,12 +43,14 @@ def run_concurrently(
     waits: Mapping[str, Sequence[str]],
     work: Callable[[str, Connection], None],
     workers: int,
+    fillers: Container[str] = (),
 ) -> None:
     """Call `work` for each key of `waits`.
 
     What became ready last goes first, so that a table is used up and freed soon; then the earlier key.
+    The `fillers` are saved for when a worker has nothing else to do.
     """
-    agenda = _Agenda(waits)
+    agenda = _Agenda(waits, fillers)
 
     def serve(cursor: Connection) -> None:
         name = None
