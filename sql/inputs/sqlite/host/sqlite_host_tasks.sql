@@ -2,6 +2,7 @@
 -- version: 1
 -- grain: row_id, context_id
 -- into: rec_host_tasks
+-- inline: true
 WITH contexts AS (
     SELECT
         * EXCLUDE (context_ids),
