@@ -6,6 +6,7 @@ With --peer, the vendor's analyser takes turns with ascendql on the same capture
 import argparse
 import importlib
 import os
+import shutil
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -72,7 +73,13 @@ def against_advisor(program: Path, capture: Path, scratch: Path, repeat: int) ->
 
 
 def both_ways(capture: Path, scratch: Path, *options: str) -> list[Cost]:
-    return [ascendql("analyze", capture, "-o", scratch / "out", "--force", *way, *options) for way in WAYS.values()]
+    """Each into a new folder, as the peers write."""
+    costs = []
+    for way in WAYS.values():
+        shutil.rmtree(scratch / "out", ignore_errors=True)
+        os.sync()
+        costs.append(ascendql("analyze", capture, "-o", scratch / "out", *way, *options))
+    return costs
 
 
 def report_both_ways(costs: Sequence[Cost], peer: Cost | None) -> None:

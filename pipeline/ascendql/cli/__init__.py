@@ -5,6 +5,7 @@ A command imports what it needs when it runs, so that `--help` stays quick.
 
 import atexit
 import gc
+import os
 import signal
 import sys
 
@@ -59,6 +60,8 @@ def main() -> None:
     # Start-up makes many objects and next to no garbage, so the collector need not look as often, nor at the end.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # With an arena per thread, DuckDB's allocator cannot give one stage the memory that another has freed.
+    os.environ.setdefault("DUCKDB_JE_MALLOC_CONF", f"narenas:{(os.cpu_count() or 1) // 4 + 1}")
     # A job scheduler stops us with SIGTERM; clear up as after Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

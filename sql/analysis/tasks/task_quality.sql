@@ -59,8 +59,9 @@ SELECT
     sum(tasks) AS count,
     'Tasks of the unfamiliar type ' || task_type || '; they are classed by their records.' AS message
 FROM kinds
-WHERE NOT is_familiar_type(task_type)
 GROUP BY device_id, task_type
+-- Without min(), DuckDB matches the type once per task.
+HAVING NOT is_familiar_type(min(task_type))
 UNION ALL
 SELECT
     device_id,
