@@ -69,6 +69,7 @@ RESAVED_TABLES = {
     "tabs stripped": table().replace("\t", ""),
     "blank rows": table([TABLE[0], [], TABLE[1], [""] * 8, ["  "], TABLE[2], []]),
     "own columns": table([[f"{number}", *row, "Notes"] for number, row in enumerate(TABLE)]),
+    "spaces in titles": table([[title.replace("_", " ").title() for title in TABLE[0]], *TABLE[1:]]),
     "padded cells": table([[f" {cell}" for cell in row] for row in TABLE]),
 }
 

@@ -15,6 +15,7 @@ from ascendql.errors import CaptureError
 
 # Counters are told from a user's own columns by the vendor's style: aic_mac_time(us), total_cycles.
 _COUNTER = re.compile(r"[a-z][a-z0-9]*_\w+(\(.*\))?")
+_RETYPED_COUNTER = re.compile(r"(ai[cv]|aicore|cube|vec|mac|scalar|mte\d|fixpipe|icache) .*|total cycles|memory bound")
 # No cell is NULL but those that a short row lacks, so that a blank row can be told from one that was cut off.
 _OPTIONS = """all_varchar = true, header = true, quote = '"', escape = '"', comment = '', nullstr = chr(1),
     null_padding = true, parallel = false, hive_partitioning = false, sample_size = 2048"""
@@ -38,11 +39,15 @@ class CsvTable:
                 self._insert(cursor, path, copy)
         return bool(scalar(cursor, f"UPDATE {stage.name} SET row_id = rowid + 1"))
 
+    def _key(self, title: str) -> str:
+        key = title.strip().lower()
+        return key.replace(" ", "_") if self.source.rest and _RETYPED_COUNTER.fullmatch(key) else key
+
     def _insert(self, cursor: Connection, path: Path, copy: Path) -> None:
         source = self.source
         reader = f"read_csv({file_pattern(copy)}, {_OPTIONS})"
         titles = [row[0] for row in cursor.execute(f"DESCRIBE FROM {reader}").fetchall()]
-        stored = {title.strip().lower(): identifier(title) for title in titles}
+        stored = {self._key(title): identifier(title) for title in titles}
         found = {name: title for name in source.kinds if (title := source.stored_name(name, stored))}
         if missing := [source.spellings.get(name, [name])[0] for name in source.required if name not in found]:
             raise CaptureError(
