@@ -96,7 +96,7 @@ def print_stages(out: Path) -> None:
         if name not in graph.stages:
             group = f"writing {name.partition('/')[0]}"
         else:
-            group = graph[name].layer if graph[name].sql else "reading"
+            group = "reading" if graph[name].is_source else graph[name].layer
         groups[group] = groups.get(group, 0) + time
     print("\nShare of the time in stages")
     for group, time in sorted(groups.items(), key=lambda item: -item[1]):

@@ -14,7 +14,9 @@ from ascendql.engine.quoting import select_rows
 from ascendql.engine.run import Settings, Sink, query_loader, run_stages
 from ascendql.engine.session import open_database
 from ascendql.library import load_graph
+from ascendql.loaders import threshold_loaders
 from ascendql.options import Options
+from ascendql.thresholds import parse_overrides
 from support.needs import ROOT, SHARED, need
 from support.results import writable_copy
 
@@ -48,14 +50,14 @@ def run_stage():
     """Rows in, rows out. Any table upstream of the stage can be given; a source that is not is empty.
 
     A column that a row lacks is NULL, but for ROW_DEFAULTS and row_id. Every grain on the way is audited.
-    `also` names further tables that the query reads.
+    `also` names further tables that the query reads, and `overrides` is a dictionary of thresholds.
     """
 
-    def run(stage, /, columns="*", order="ALL", where="TRUE", also=(), **tables):
+    def run(stage, /, columns="*", order="ALL", where="TRUE", also=(), overrides=(), **tables):
         graph, found = load_graph(), []
         for name, given in tables.items():
             assert {column for row in given for column in row} <= set(graph[name].columns), f"unknown column in {name}"
-        loaders = {}
+        loaders = threshold_loaders(parse_overrides(overrides))
         for name, given in (GIVEN | tables).items():
             base = ROW_DEFAULTS | (GIVEN[name][0] if name in GIVEN else {})
             numbered = [base | {"row_id": number} | row for number, row in enumerate(given, 1)]

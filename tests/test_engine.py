@@ -2,49 +2,15 @@
 
 import pytest
 
-from ascendql.engine.build import build_graph
-from ascendql.engine.cache import Cache
-from ascendql.engine.graph import Stamp
 from ascendql.engine.lineage import trace_column
 from ascendql.engine.plan import plan_reads
-from ascendql.engine.quoting import select_rows
-from ascendql.engine.run import Settings, Sink, query_loader, run_stages
-from ascendql.engine.session import open_database
-from ascendql.engine.stage import Folder, source
 from ascendql.errors import StageError
-
-SOURCES = {"fruit": {"name": "VARCHAR", "price": "BIGINT"}, "shops": {"name": "VARCHAR"}}
-FRUIT = [{"name": "fig", "price": 3}, {"name": "it's a plum", "price": 4}]
-
-
-def stage(sql, grain="none", **fields):
-    extra = "".join(f"-- {name}: {value}\n" for name, value in fields.items())
-    return f"-- One row per thing.\n-- version: 1\n-- grain: {grain}\n{extra}{sql}\n"
+from support.fruit import build_in, run, stage
 
 
 @pytest.fixture
 def build(tmp_path):
-    def make(**stages):
-        for name in ("stages", "macros"):
-            (tmp_path / name).mkdir(exist_ok=True)
-        macro = "CREATE MACRO doubled(t) AS TABLE SELECT name, 2 * price AS price FROM query_table(t);"
-        (tmp_path / "macros" / "m.sql").write_text(macro)
-        for name, text in stages.items():
-            (tmp_path / "stages" / f"{name}.sql").write_text(text)
-        sources = [source(name, "in", tmp_path, "", columns) for name, columns in SOURCES.items()]
-        folders, stamps = [Folder("work", tmp_path / "stages")], {"market": Stamp("VARCHAR", "where")}
-        return build_graph(folders, tmp_path / "macros", sources, stamps, Cache(tmp_path / "cache.json"))
-
-    return make
-
-
-def run(graph, table, fruit=FRUIT):
-    """The rows of `table`, and the names of what ran."""
-    found = []
-    sink = Sink("rows", (table,), lambda cursor: found.extend(cursor.execute(f"FROM {table} ORDER BY ALL").fetchall()))
-    loaders = {"fruit": query_loader(select_rows(SOURCES["fruit"], fruit))}
-    with open_database() as connection:
-        return found, set(run_stages(connection, graph, loaders, [sink], Settings(lambda name, columns: "'Lyon'")))
+    return lambda **stages: build_in(tmp_path, **stages)
 
 
 def test_only_what_an_output_needs_is_run_in_the_order_of_its_reads(build):

@@ -11,7 +11,7 @@ from support.needs import ROOT
 
 LEVELS = {"inputs": 0, "analysis": 1, "checks": 2, "cluster": 2, "export": 3}
 # Sources that hold no vendor format: the options, and what the metadata says of the capture.
-OPEN_TO_ALL = {"params", "src_capture"}
+OPEN_TO_ALL = {"params", "src_capture", "threshold_values"}
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +25,7 @@ def test_data_flows_one_way(graph):
 
 
 def test_only_inputs_read_a_vendor_format(graph):
-    stored = {s.name for s in graph if s.layer == "inputs" and s.path.parent.name != "records"}
+    stored = {s.name for s in graph if s.layer == "inputs" and s.path.parent.name != "records"} - OPEN_TO_ALL
     assert [(s.name, other) for s in graph if s.layer != "inputs" for other in s.reads if other in stored] == []
 
 
@@ -37,7 +37,7 @@ def test_checks_and_cluster_stages_see_no_records(graph):
 
 def test_stages_across_captures_read_only_the_parquet(graph):
     read = {other for s in graph if s.layer == "cluster" for other in s.reads if graph[other].phase == PER_CAPTURE}
-    assert {name for name in read if not graph[name].public} <= {"params"}
+    assert {name for name in read if not graph[name].public} <= {"params", "threshold_values"}
 
 
 def test_public_columns_are_documented_and_portable(graph):
@@ -61,7 +61,7 @@ def test_the_engine_knows_nothing_of_the_rest():
 def test_lineage_reaches_the_stored_column_of_every_format(graph):
     reached = {column for _, column in trace_column(graph, "kernels", "duration_ns")}
     assert {("src_ascend_task", "duration"), ("src_acsq_task", "task_time")} <= reached
-    assert {graph[table].path.parent.name for table, _ in reached if not graph[table].sql} >= {
+    assert {graph[table].path.parent.name for table, _ in reached if graph[table].is_source} >= {
         "sqlite",
         "unified",
         "text",

@@ -25,6 +25,7 @@ from ascendql.progress import Quiet, Watcher
 from ascendql.result.catalog import describe_table, write_catalog
 from ascendql.result.manifest import CaptureEntry, Manifest, write_manifest
 from ascendql.result.publish import Staging, list_files, staging
+from ascendql.thresholds import Overrides, parse_overrides
 
 StrPath = str | os.PathLike[str]
 _SLOWEST_OF_MANY = 5
@@ -60,11 +61,13 @@ def analyze(
     scheduler: str | None = None,
     trace_max_size: str | int = DEFAULT_TRACE_MAX_SIZE,
     stages: StrPath | None = None,
+    set: Overrides = (),
     force: bool = False,
     watcher: Watcher | None = None,
 ) -> Result:
     """Analyse the captures at or below `paths` into the folder `out`. The options are those of `ascendql analyze`.
 
+    `set` overrides thresholds, as a dictionary or as texts of the form NAME=VALUE.
     Raises `AscendqlError`, and leaves an earlier result as it is, if the options are wrong or nothing can be read.
     """
     outputs = {name.strip() for name in (emit.split(",") if isinstance(emit, str) else emit)}
@@ -78,6 +81,7 @@ def analyze(
         aicpu_match=aicpu_match,
         trace_max_size=parse_size("--trace-max-size", trace_max_size),
         stages=None if stages is None else Path(stages).absolute(),
+        overrides=parse_overrides(set),
     )
     memory = None if memory_limit is None else parse_size("--memory-limit", memory_limit)
     resources = Resources(memory, threads, jobs, scheduler)
@@ -111,7 +115,7 @@ def analyze(
             tool_version=__version__,
             fingerprint=fingerprint,
             options=asdict(options) | {"benchmark": baseline and baseline.absolute()},
-            stage_versions={stage.name: stage.header.version for stage in graph if stage.sql},
+            stage_versions={stage.name: stage.header.version for stage in graph if not stage.is_source},
             tables={stage.name: describe_table(stage) for stage in graph.public()},
             captures=entries,
             files=[file for file in list_files(place.new) if file not in per_capture] + whole_files(options),

@@ -10,9 +10,10 @@ from ascendql.engine.build import build_graph
 from ascendql.engine.cache import Cache, digest
 from ascendql.engine.graph import Graph, Stamp
 from ascendql.engine.stage import Folder
+from ascendql.paths import PACKAGE as PACKAGE
+from ascendql.paths import SQL as SQL
+from ascendql.thresholds import threshold_source
 
-PACKAGE = Path(__file__).parent
-SQL = (PACKAGE / "sql").resolve()
 PER_CAPTURE, ACROSS_CAPTURES = 0, 1
 
 FOLDERS = (
@@ -48,5 +49,5 @@ def _our_graph() -> Graph:
 def _build(folders: tuple[Folder, ...]) -> Graph:
     engine = [path.read_bytes() for path in sorted((PACKAGE / "engine").glob("*.py"))]
     cache_file = user_cache_path("ascendql") / f"stages-{digest(SQL, engine)}.json"
-    sources = [source.stage for source in read_sources(SQL).values()]
+    sources = [threshold_source(), *(source.stage for source in read_sources(SQL).values())]
     return build_graph(folders, SQL / "macros", sources, STAMPS, Cache(cache_file))

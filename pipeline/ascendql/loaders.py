@@ -8,6 +8,7 @@ from ascendql.engine.run import Loader, query_loader
 from ascendql.engine.session import Connection
 from ascendql.engine.stage import Stage
 from ascendql.options import Options
+from ascendql.thresholds import THRESHOLD_VALUES, threshold_rows
 
 Rows = Iterable[Mapping[str, object]]
 
@@ -30,3 +31,12 @@ def late_rows_loader(rows: Callable[[], Rows], after: tuple[str, ...] = ()) -> L
 
 def params_loader(options: Options) -> Loader:
     return rows_loader([asdict(options) | {"stages": None}])
+
+
+def threshold_loaders(overrides: Iterable[tuple[str, float]]) -> dict[str, Loader]:
+    """For `Options.overrides`, or those that a manifest records. Without this loader, stages get the defaults."""
+    return {THRESHOLD_VALUES: rows_loader(threshold_rows(dict(overrides)))}
+
+
+def option_loaders(options: Options) -> dict[str, Loader]:
+    return {"params": params_loader(options), **threshold_loaders(options.overrides)}

@@ -26,6 +26,7 @@ class Options:
     aicpu_match: str = "one-to-one"
     trace_max_size: int = 500_000_000
     stages: Path | None = None
+    overrides: tuple[tuple[str, float], ...] = ()
 
     def __post_init__(self) -> None:
         for output in self.emit:

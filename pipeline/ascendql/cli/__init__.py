@@ -31,6 +31,7 @@ for command in (
     compare.compare,
     stages.stages,
     stages.lineage,
+    stages.thresholds,
     demo.demo,
 ):
     app.command()(command)

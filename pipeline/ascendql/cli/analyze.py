@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ascendql.cli.arguments import BenchmarkOption, Language, LanguageOption, StagesOption
+from ascendql.cli.arguments import BenchmarkOption, Language, LanguageOption, SetOption, StagesOption
 from ascendql.cli.printing import print_error
 from ascendql.cli.watcher import watching
 from ascendql.options import DEFAULT_OUTPUTS, DEFAULT_TRACE_MAX_SIZE, OUTPUTS
@@ -46,6 +46,7 @@ def analyze(
     ] = DEFAULT_TRACE_MAX_SIZE,
     stages: StagesOption = None,
     force: Annotated[bool, typer.Option("--force", help="Analyse again even what has not changed.")] = False,
+    overrides: SetOption = None,
 ) -> None:
     """Analyse captures into tables, a trace, the vendor's CSVs and a report.
 
@@ -74,6 +75,7 @@ def analyze(
             scheduler=scheduler,
             trace_max_size=trace_max_size,
             stages=stages,
+            set=overrides or (),
             force=force,
             watcher=watcher,
         )

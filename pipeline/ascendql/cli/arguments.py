@@ -24,6 +24,10 @@ LanguageOption = Annotated[Language, typer.Option("--lang", help="Language of th
 StagesOption = Annotated[
     Path | None, typer.Option("--stages", metavar="DIR", help="A folder of your own stages and checks.")
 ]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="Override a row of `ascendql thresholds`. Repeatable."),
+]
 BenchmarkOption = Annotated[
     Path | None, typer.Option("--benchmark", metavar="PATH", help="A capture or a result to compare with.")
 ]

@@ -1,4 +1,4 @@
-"""`ascendql stages` and `ascendql lineage`."""
+"""`ascendql stages`, `ascendql lineage` and `ascendql thresholds`."""
 
 from typing import Annotated
 
@@ -62,3 +62,16 @@ def lineage(
         return
     for depth, table, name, origin in rows:
         print_text(f"{'  ' * depth}{table}.{name}{f'  ({origin})' if origin else ''}")
+
+
+def thresholds(form: FormatOption = Format.table) -> None:
+    """List the thresholds that --set overrides, with their defaults.
+
+    \b
+    Example:
+      ascendql thresholds --format csv
+    """
+    from ascendql.thresholds import threshold_rows
+
+    headers = ("name", "value", "unit", "meaning")
+    print_rows(headers, [[row[header] for header in headers] for row in threshold_rows()], form)

@@ -9,7 +9,10 @@ from typing import Any
 
 from ascendql.engine.cache import Cache, digest
 from ascendql.engine.graph import Graph, Stamp
-from ascendql.engine.stage import Folder, Stage, read_header, stage_name
+from ascendql.engine.macros import called_names, missing_macros
+from ascendql.engine.python_file import is_python_stage, parse_python_stage
+from ascendql.engine.quoting import identifier
+from ascendql.engine.stage import Folder, Stage, header_from_lines, read_header, stage_name
 from ascendql.errors import StageError
 
 # BI tools read none of these, and a HUGEINT, which is what sum(BIGINT) gives, would reach Parquet as a DOUBLE.
@@ -19,11 +22,11 @@ _WIDE_INTEGERS = {"HUGEINT", "UHUGEINT", "UBIGINT", "UINTEGER", "USMALLINT", "UT
 def build_graph(
     folders: Sequence[Folder], macro_folder: Path, sources: Iterable[Stage], stamps: Mapping[str, Stamp], cache: Cache
 ) -> Graph:
-    macros = "\n".join(_read(path) for path in _sql_files(macro_folder))
+    macros = "\n".join(_read(path) for path in _files(macro_folder, "*.sql"))
     macros_key = digest(macros)
     stages = {stage.name: stage for stage in sources}
     for folder in folders:
-        for path in _sql_files(folder.path):
+        for path in [*_files(folder.path, "*.sql"), *filter(is_python_stage, _files(folder.path, "*.py"))]:
             stage = _parse(folder, path, macros, macros_key, cache)
             if stage.name in stages:
                 raise StageError(f"{path}: the table {stage.name} is already made by {stages[stage.name].path}.")
@@ -33,9 +36,10 @@ def build_graph(
     ordered: dict[str, Stage] = {}
     for name in _order(stages):
         stage = stages[name]
-        if stage.sql:
+        if not stage.is_source:
             inputs = {other: ordered[other].columns for other in stage.reads}
-            columns = cache.get(digest(stage.sql, macros_key, inputs), partial(binder.columns, stage, inputs))
+            key = digest(stage.sql or stage.code, macros_key, inputs)
+            columns = cache.get(key, partial(binder.columns, stage, inputs))
             phase = max([stage.phase, *(ordered[other].phase for other in stage.inputs)])
             stage = _complete(replace(stage, phase=phase, columns=columns), stamps)
             _check_parts(stage, ordered)
@@ -45,8 +49,8 @@ def build_graph(
     return graph
 
 
-def _sql_files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("*.sql") if not path.name.startswith("."))
+def _files(folder: Path, pattern: str) -> list[Path]:
+    return sorted(path for path in folder.rglob(pattern) if not path.name.startswith("."))
 
 
 def _read(path: Path) -> str:
@@ -64,17 +68,21 @@ def _macros_fingerprint(macros: str) -> str:
 
 def _parse(folder: Folder, path: Path, macros: str, macros_key: str, cache: Cache) -> Stage:
     name, text = stage_name(path), _read(path)
-    header = read_header(path, text)
-
-    def parse() -> dict[str, Any]:
-        from ascendql.engine.parse import parse_stage
-
-        return parse_stage(path, text, macros)
-
-    parsed = cache.get(digest(text, macros_key), parse)
+    if path.suffix == ".py":
+        parsed = cache.get(digest(text, macros_key), partial(parse_python_stage, path, text, macros)) | {"code": text}
+        header = header_from_lines(path, parsed.pop("docstring").splitlines())
+    else:
+        header = read_header(path, text)
+        parsed = cache.get(digest(text, macros_key), partial(_parse_sql_stage, path, text, macros))
     public = folder.public and not header.private
     known = parsed | {"reads": tuple(parsed["reads"])}
     return Stage(name, folder.layer, path, header, public=public, phase=folder.phase, **known)
+
+
+def _parse_sql_stage(path: Path, text: str, macros: str) -> dict[str, Any]:
+    from ascendql.engine.parse import parse_stage
+
+    return parse_stage(path, text, macros)
 
 
 def _link_parts(stages: dict[str, Stage]) -> None:
@@ -121,6 +129,7 @@ class _Binder:
 
     def __init__(self, macros: str) -> None:
         self.macros = macros
+        self.made: set[str] = set()
         self.connection: Any = None
 
     def columns(self, stage: Stage, inputs: Mapping[str, Mapping[str, str]]) -> dict[str, str]:
@@ -131,12 +140,19 @@ class _Binder:
         try:
             if self.connection is None:
                 self.connection = open_database()
-                self.connection.execute(self.macros)
             for name, columns in inputs.items():
                 create_empty(self.connection, name, columns)
-            relation = self.connection.sql(stage.sql)
+            for query in stage.queries.values():
+                self._bind(query)
+            declared = (f"CAST(NULL AS {kind}) AS {identifier(name)}" for name, kind in stage.columns.items())
+            relation = self._bind(stage.sql or f"SELECT {', '.join(declared)}")
         except duckdb.Error as error:
             raise StageError(f"{stage.path}: {error}") from None
         if len(set(relation.columns)) < len(relation.columns):
             raise StageError(f"{stage.path}: two of its columns have the same name.")
         return dict(zip(relation.columns, map(str, relation.types), strict=True))
+
+    def _bind(self, query: str) -> Any:
+        for statement in missing_macros(self.macros, called_names(query), self.made):
+            self.connection.execute(statement)
+        return self.connection.sql(query)

@@ -23,8 +23,8 @@ def trace_column(graph: Graph, table: str, column: str) -> Iterator[tuple[int, C
     seen: set[Column] = set()
 
     @cache
-    def query(name: str) -> exp.Query:
-        return expand_macros(parse_query(graph[name].path, graph[name].sql), graph.macros)
+    def query(name: str, sql: str) -> exp.Query:
+        return expand_macros(parse_query(graph[name].path, sql), graph.macros)
 
     def parents(name: str, column: str) -> list[Column]:
         stage = graph[name]
@@ -32,10 +32,13 @@ def trace_column(graph: Graph, table: str, column: str) -> Iterator[tuple[int, C
         if stage.reads and column not in stage.stamps:
             schema = {other: dict.fromkeys(graph[other].columns, "UNKNOWN") for other in stage.reads}
             try:
-                root = lineage(column, query(name), schema, dialect=DIALECT)
+                roots = [lineage(column, query(name, stage.sql), schema, dialect=DIALECT)] if stage.sql else []
+                # A column of a Python stage may come from every column of its arguments.
+                for sql in stage.queries.values():
+                    roots += lineage(None, query(name, sql), schema, dialect=DIALECT).values()
             except SqlglotError as error:
                 raise StageError(f"{stage.path}: cannot follow {column}: {error}") from None
-            leaves = (node for node in root.walk() if isinstance(node.expression, exp.Table))
+            leaves = (node for root in roots for node in root.walk() if isinstance(node.expression, exp.Table))
             read = {(node.expression.name, node.name.rpartition(".")[2].strip('"')) for node in leaves}
             found += sorted(pair for pair in read if pair[1] in schema.get(pair[0], ()))
         return found

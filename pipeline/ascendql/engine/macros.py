@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 _DEFINITION = re.compile(r"^(?=CREATE MACRO )", re.MULTILINE)
-_CALL = re.compile(r"(\w+)\s*\(")
+# Texts and comments are matched too, so that nothing inside them is.
+_CALL = re.compile(r"""'[^']*'|"[^"]*"|--.*|(?s:/\*.*?\*/)|\b(\w+)\s*\(""")
 
 
 def called_names(sql: str) -> list[str]:
     """Every name that is followed by a bracket: more than the macros that `sql` calls, and never fewer."""
-    return list(dict.fromkeys(_CALL.findall(sql)))
+    return list(dict.fromkeys(filter(None, _CALL.findall(sql))))
 
 
 def missing_macros(library: str, names: Iterable[str], made: set[str]) -> Iterator[str]:

@@ -10,6 +10,7 @@ import sqlglot
 from sqlglot import TokenType, exp
 from sqlglot.errors import ParseError, TokenError
 
+from ascendql.engine.macros import called_names, missing_macros
 from ascendql.engine.stage import RowsNeed
 from ascendql.errors import StageError
 
@@ -29,7 +30,7 @@ def parse_stage(path: Path, text: str, macros: str) -> dict[str, Any]:
     }
     fingerprint = hashlib.sha256(query.sql(DIALECT, comments=False, normalize=True).encode()).hexdigest()
     expanded = expand_macros(query, macros)
-    reads = {table.name.lower() for table in expanded.find_all(exp.Table) if _is_stored(table)}
+    reads = _stored_tables(expanded).union(*map(_macro_reads, missing_macros(macros, called_names(text), set())))
     last = [token for token in sqlglot.tokenize(text, DIALECT) if token.token_type != TokenType.SEMICOLON][-1]
     return {
         # Without a closing semicolon or comment, so that it can stand in brackets.
@@ -68,6 +69,17 @@ def expand_macros(query: exp.Query, macros: str) -> exp.Query:
         body = _bind_arguments(macro.body.copy(), dict(zip(macro.parameters, call.this.expressions, strict=False)))
         call.replace(body.subquery(call.alias or _called_macro(call)))
     return query
+
+
+@cache
+def _macro_reads(statement: str) -> set[str]:
+    """The tables that the body of a macro names itself."""
+    body = next(filter(None, sqlglot.parse(statement, DIALECT))).expression
+    return _stored_tables(body) if body else set()
+
+
+def _stored_tables(node: exp.Expr) -> set[str]:
+    return {table.name.lower() for table in node.find_all(exp.Table) if _is_stored(table)}
 
 
 @cache

@@ -10,10 +10,12 @@ from pathlib import Path
 
 import duckdb
 
+from ascendql.engine.arrow import Piece, insert_pieces
 from ascendql.engine.graph import Graph
 from ascendql.engine.macros import called_names, missing_macros
 from ascendql.engine.plan import plan_reads
-from ascendql.engine.quoting import Columns, identifier
+from ascendql.engine.python_run import python_pieces
+from ascendql.engine.quoting import Columns, column_definitions, identifier, select_rows
 from ascendql.engine.schedule import run_concurrently
 from ascendql.engine.session import Connection, attach_store, create_empty, scalar, share_cores
 from ascendql.engine.stage import Stage, can_have_rows
@@ -69,13 +71,25 @@ def query_loader(sql: str, view: bool = False) -> Loader:
     return Loader(load, view=view)
 
 
+def arrow_loader(pieces: Callable[[], Iterable[Piece]], after: tuple[str, ...] = ()) -> Loader:
+    """Fills a source from Arrow tables or batches, holding one at a time. A column that they lack is NULL."""
+
+    def load(cursor: Connection, stage: Stage) -> bool:
+        create_empty(cursor, stage.name, stage.columns)
+        return insert_pieces(cursor, identifier(stage.name), pieces()) > 0
+
+    return Loader(load, after)
+
+
 def run_stages(
     connection: Connection, graph: Graph, loaders: Mapping[str, Loader], sinks: Sequence[Sink], settings: Settings
 ) -> dict[str, float]:
     """Run the sinks and all that they need, on a fresh database; return the seconds that each took.
 
-    A table in `loaders` is loaded rather than computed. A source without a loader is empty.
+    A table in `loaders` is loaded rather than computed. A source without a loader has its default rows, or none.
     """
+    defaults = {s.name: query_loader(select_rows(s.columns, s.default_rows)) for s in graph if s.default_rows}
+    loaders = {**defaults, **loaders}
     attach_store(connection, settings.store)
     waits = plan_reads(graph, loaders, {sink.name: sink.reads for sink in sinks})
     run = _Run(graph, loaders, {sink.name: sink for sink in sinks}, settings, dict(waits))
@@ -131,11 +145,11 @@ class _Run:
     def _prepare(self, cursor: Connection, tables: Sequence[str], macros: Iterable[str]) -> None:
         """A macro, and the empty table of a stage that was skipped, is made only when something that runs needs it."""
         with self.lock:
-            for statement in missing_macros(self.graph.macros, macros, self.macros):
-                cursor.execute(statement)
             for name in set(tables) - self.created:
                 create_empty(cursor, name, self.graph[name].columns)
                 self.created.add(name)
+            for statement in missing_macros(self.graph.macros, macros, self.macros):
+                cursor.execute(statement)
 
     def _sink(self, sink: Sink, cursor: Connection) -> bool:
         if sink.if_rows and not any(name in self.rows for name in sink.reads):
@@ -175,9 +189,18 @@ class _Run:
 
     def _compute(self, stage: Stage, own_rows: bool, cursor: Connection) -> float:
         """Make the stage's table or view, and return its number of rows."""
-        name, own = identifier(stage.name), {column: "" for column in stage.columns if column not in stage.stamps}
+        name, own = identifier(stage.name), {c: kind for c, kind in stage.columns.items() if c not in stage.stamps}
         small = all(self.rows.get(other, 0) <= self.settings.small_rows for other in self.reads[stage.name])
         selects = [self._conform(stage, identifier(p), self.graph[p].columns) for p in stage.parts if p in self.rows]
+        if own_rows and stage.code:
+            rows = self._call(stage, f"store.{name}", own, cursor)
+            selects.append(self._conform(stage, f"store.{name}", own))
+            if stage.parts:
+                rows = self._store(stage, name, " UNION ALL ".join(selects), cursor)
+                cursor.execute(f"DROP TABLE store.{name}")
+            else:
+                cursor.execute(f"CREATE VIEW {name} AS {selects[0]}")
+            return rows
         if own_rows:
             self._prepare(cursor, stage.reads, called_names(stage.sql))
             if not (small or stage.header.inline or stage.parts):
@@ -190,6 +213,13 @@ class _Run:
             return self._store(stage, name, " UNION ALL ".join(selects), cursor)
         cursor.execute(f"CREATE VIEW {name} AS {' UNION ALL '.join(selects)}")
         return math.inf
+
+    def _call(self, stage: Stage, table: str, columns: Columns, cursor: Connection) -> int:
+        """Fill `table` with what the function of a Python stage returns."""
+        self._prepare(cursor, stage.reads, called_names("\n".join(stage.queries.values())))
+        self.tables[stage.name] = table
+        cursor.execute(f"CREATE TABLE {table} ({column_definitions(columns)})")
+        return insert_pieces(cursor, table, python_pieces(stage, columns, cursor))
 
     def _store(self, stage: Stage, table: str, query: str, cursor: Connection) -> int:
         self.tables[stage.name] = table

@@ -1,8 +1,9 @@
 """What a stage is, and its header."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 from typing import TypeAlias
 
@@ -37,7 +38,10 @@ class Header:
 
 @dataclass(frozen=True)
 class Stage:
-    """A table of the graph. One without `sql` is a source: its rows come from outside."""
+    """A table of the graph, made by `sql` or by the Python in `code`, whose arguments come from `queries`.
+
+    One with neither is a source. Its rows come from a loader, or else are its `default_rows`.
+    """
 
     name: str
     layer: str
@@ -53,6 +57,13 @@ class Stage:
     stamps: tuple[str, ...] = ()
     columns: dict[str, str] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
+    code: str = ""
+    queries: dict[str, str] = field(default_factory=dict)
+    default_rows: tuple[Mapping[str, object], ...] = ()
+
+    @property
+    def is_source(self) -> bool:
+        return not (self.sql or self.code)
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -60,9 +71,17 @@ class Stage:
         return self.reads + self.parts
 
 
-def source(name: str, layer: str, path: Path, description: str, columns: dict[str, str]) -> Stage:
+def source(
+    name: str,
+    layer: str,
+    path: Path,
+    description: str,
+    columns: dict[str, str],
+    rows: Iterable[Mapping[str, object]] = (),
+) -> Stage:
     header = Header(description, version=1, grain=(), into=None, private=True, inline=False)
-    return Stage(name, layer, path, header, fingerprint=repr(columns), columns=columns)
+    held = tuple(rows)
+    return Stage(name, layer, path, header, fingerprint=repr((columns, held)), columns=columns, default_rows=held)
 
 
 def stage_name(path: Path) -> str:
@@ -72,21 +91,23 @@ def stage_name(path: Path) -> str:
 
 
 def read_header(path: Path, text: str) -> Header:
-    """Read the comment lines at the top of a stage."""
+    """Read the comment lines at the top of a SQL stage."""
+    comments = takewhile(lambda line: line.startswith("--"), text.lstrip().splitlines())
+    return header_from_lines(path, (line.removeprefix("--") for line in comments), "-- ")
+
+
+def header_from_lines(path: Path, lines: Iterable[str], prefix: str = "") -> Header:
     fields: dict[str, str] = {}
     description: list[str] = []
-    for line in text.lstrip().splitlines():
-        if not line.startswith("--"):
-            break
-        content = line.removeprefix("--").strip()
+    for content in map(str.strip, lines):
         if match := _FIELD.fullmatch(content):
             fields[match[1]] = match[2].strip()
-        elif not fields:
+        elif content and not fields:
             description.append(content)
     if not fields.get("version", "").isdecimal() or not fields.get("grain"):
         raise StageError(
             f"{path}: the header is incomplete. Start the file with what a row is, "
-            "then '-- version: 1' and '-- grain: <the columns that make a row unique, or none>'."
+            f"then '{prefix}version: 1' and '{prefix}grain: <the columns that make a row unique, or none>'."
         )
     for name, allowed in (("scope", ("public", "private")), ("inline", ("true", "false"))):
         if fields.get(name, allowed[0]) not in allowed:

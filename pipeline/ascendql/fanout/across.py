@@ -11,7 +11,7 @@ from ascendql.engine.quoting import identifier, literal
 from ascendql.engine.run import Sink
 from ascendql.engine.session import Connection
 from ascendql.library import ACROSS_CAPTURES, PER_CAPTURE
-from ascendql.loaders import params_loader
+from ascendql.loaders import option_loaders
 from ascendql.options import Options, Resources
 from ascendql.result.manifest import CaptureEntry
 from ascendql.result.publish import Staging, list_files
@@ -29,7 +29,7 @@ def analyze_across(
     """Complete the new result; return the seconds that each stage took."""
     tables = [stage.name for stage in graph.public(PER_CAPTURE)]
     loaders = table_loaders(place.new, tables) | empty_table_loaders(graph, entries)
-    loaders["params"] = params_loader(options)
+    loaders |= option_loaders(options)
     # Written aside: stages still read these tables, and a file that was kept is a link into the present result.
     aside = Target(place.scratch / "across", _ALL, graph, options)
     sinks = [

@@ -19,7 +19,7 @@ from ascendql.engine.run import Settings, run_stages
 from ascendql.engine.session import explain_shortage, open_database
 from ascendql.errors import AscendqlError, CaptureError, StageError
 from ascendql.library import SQL, load_graph
-from ascendql.loaders import params_loader
+from ascendql.loaders import option_loaders
 from ascendql.options import Options, Resources
 from ascendql.result.manifest import CaptureEntry
 from ascendql.result.publish import list_files
@@ -122,7 +122,7 @@ def _attempt(
         attached = attach(connection, unit.capture, unit.entry.capture_id, workspace)
         if failures and not attached.reading.devices:
             raise CaptureError("")
-        loaders = attached.loaders | {"params": params_loader(unit.options)}
+        loaders = attached.loaders | option_loaders(unit.options)
         settings = Settings(
             attached.stamp,
             workers=_STAGES_AT_ONCE_WITH_LIMIT if unit.resources.memory_limit else _STAGES_AT_ONCE,

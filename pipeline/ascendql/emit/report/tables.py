@@ -8,7 +8,7 @@ from ascendql.answers.summary import Device
 from ascendql.engine.graph import Graph
 from ascendql.engine.quoting import file_pattern, identifier
 from ascendql.engine.run import Loader, Sink, query_loader
-from ascendql.loaders import NO_ROWS, rows_loader
+from ascendql.loaders import NO_ROWS, rows_loader, threshold_loaders
 from ascendql.options import Resources
 from ascendql.result.manifest import Manifest
 from ascendql.result.stages import Row, empty_table_loaders, row_sinks, run_on_result, table_loaders
@@ -28,7 +28,7 @@ def result_loaders(
     out: Path, manifest: Manifest, graph: Graph, devices: Sequence[Device], sample: Sequence[str]
 ) -> dict[str, Loader]:
     """A table that is empty, or of no use here, is not opened, and the stages that it drives are skipped."""
-    loaders = table_loaders(out, manifest.tables)
+    loaders = table_loaders(out, manifest.tables) | threshold_loaders(manifest.options["overrides"])
     for table in SAMPLED:
         files = ", ".join(file_pattern(out / "parquet" / table / f"{capture}.parquet") for capture in sample)
         loaders[table] = query_loader(f"FROM read_parquet([{files}], hive_partitioning = false)", view=True)
