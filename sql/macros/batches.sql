@@ -52,3 +52,12 @@ SELECT
 FROM by_time AS t
 LEFT JOIN corrections AS l
     ON t.device_id = l.device_id AND t.stream_id = l.stream_id AND t.flip_count = l.flip_count;
+
+-- The names of the numeric task types in a chip's device log, from type 0 on. NULL for a chip whose types are unknown.
+CREATE MACRO log_type_names(chip_id) AS CASE WHEN chip_id IN (2, 3, 4, 5, 7, 8, 11) THEN [
+    'AI_CORE', 'AI_CPU', 'AIV_SQE', 'PLACE_HOLDER_SQE', 'EVENT_RECORD_SQE', 'EVENT_WAIT_SQE',
+    'NOTIFY_RECORD_SQE', 'NOTIFY_WAIT_SQE', 'WRITE_VALUE_SQE'
+] || if(chip_id <= 4, ['SDMA_SQE', 'MAX_SQE'], [
+    'VQ6_SQE', 'TOF_SQE', 'SDMA_SQE', 'VPC_SQE', 'JPEGE_SQE', 'JPEGD_SQE', 'DSA_SQE', 'ROCCE_SQE',
+    'PCIE_DMA_SQE', 'HOST_CPU_SQE', 'CDQM_SQE', 'C_CORE_SQE'
+]) END;

@@ -32,15 +32,18 @@ CREATE MACRO event_time(ts) AS coalesce(
     ) END
 );
 
--- A JSON parser turns a numeric ts into a DOUBLE, so that is cut from the event's text.
+-- A JSON parser turns a numeric ts into a DOUBLE, so that is cut from the event's text. The stack is taken out of the
+-- arguments, which later stages copy. Its id is from MD5, because hash() collides on long texts that differ in few bytes.
 CREATE MACRO event_fields(event, field) AS {
     'ph': field[1], 'cat': field[2], 'name': field[3], 'pid': field[4], 'tid': field[5], 'id': field[6],
-    'dur_us': try_cast(field[7] AS DOUBLE), 'args': field[8],
+    'dur_us': try_cast(field[7] AS DOUBLE),
+    'args': CASE WHEN field[9] IS NULL THEN field[8] ELSE json_merge_patch(field[8], '{"Call stack": null}') END,
+    'stack': field[9], 'stack_id': CAST(md5_number_lower(field[9]) >> 1 AS BIGINT),
     'ts_ns': event_time(regexp_extract(event, '"ts"\s*:\s*"?([^",}\s\\]*)', 1))
 };
 
 CREATE MACRO event_parts(event) AS
-json_extract_string(event, ['/ph', '/cat', '/name', '/pid', '/tid', '/id', '/dur', '/args']);
+json_extract_string(event, ['/ph', '/cat', '/name', '/pid', '/tid', '/id', '/dur', '/args', '/args/Call stack']);
 
 -- The exporter rounds a start and a length apart, so their sum can miss the end of its own Overlap Analysis slice by 2 ns.
 CREATE MACRO stated_end(start_ns, duration, slice_end_ns) AS

@@ -111,7 +111,7 @@ def test_replays_of_one_task_get_their_own_counters_and_their_own_call(run_stage
 
 def test_a_groups_hash_is_the_one_in_the_reports(run_stage):
     groups = [{"group_name": "group_name_19", "global_ranks": [0, 2]}]
-    found = run_stage("framework_groups", "group_hash, local_rank, global_rank", src_groups=groups)
+    found = run_stage("rec_groups", "group_hash, local_rank, global_rank", src_groups=groups)
     assert found == [("3985310405473756128", 0, 0), ("3985310405473756128", 1, 2)]
 
 

@@ -4,5 +4,5 @@
 SELECT
     group_hash,
     min(group_name) AS group_name
-FROM framework_groups
+FROM rec_groups
 GROUP BY group_hash

@@ -1,14 +1,14 @@
 -- One row per slice on the host: of CANN, whose names have a prefix such as AscendCL@, or of the framework.
 -- version: 1
 -- grain: call_uid
--- into: rec_calls
+-- into: stored_calls
 WITH parsed AS (
     SELECT
         * EXCLUDE (args),
         from_json(
             CASE WHEN kind <> 'python' THEN args END,
             '{"level": "VARCHAR", "Mode": "VARCHAR", "id": "VARCHAR", "item_id": "VARCHAR", "connection_id": "BIGINT",
-            "Sequence number": "BIGINT", "Input Dims": "VARCHAR", "Call stack": "VARCHAR"}'
+            "Sequence number": "BIGINT", "Input Dims": "VARCHAR"}'
         ) AS a
     FROM text_slices
     WHERE kind IN ('cann', 'op', 'queue', 'python', 'mstx', 'gc')
@@ -29,5 +29,5 @@ SELECT
     s.a['item_id'] AS item_id,
     s.a['Sequence number'] AS sequence_number,
     one_line_list(s.a['Input Dims']) AS input_shapes,
-    replace(replace(s.a['Call stack'], chr(13), ''), ';' || chr(10), chr(10)) AS call_stack
+    s.stack_id
 FROM parsed AS s

@@ -54,7 +54,7 @@ seen AS (
     UNION DISTINCT
     SELECT device_id FROM reported_comm_ops
     UNION DISTINCT
-    SELECT device_id FROM reported_steps
+    SELECT device_id FROM rec_step_totals
 )
 
 SELECT

@@ -1,6 +1,16 @@
 -- One row per slice of the trace, with what it shows. Arguments decide that: a cut-off trace may lack the process names.
 -- version: 1
 -- grain: row_id
+WITH threads AS (
+    SELECT
+        pid,
+        tid,
+        min(json_extract_string(args, '/name')) AS thread
+    FROM src_trace
+    WHERE ph = 'M' AND name = 'thread_name'
+    GROUP BY pid, tid
+)
+
 SELECT
     e.row_id,
     CASE
@@ -22,8 +32,9 @@ SELECT
     t.thread,
     instant(e.ts_ns, 0) AS start_ns,
     micros_span(e.dur_us) AS duration,
-    e.args
+    e.args,
+    e.stack_id
 FROM src_trace AS e
 LEFT JOIN text_processes AS p ON e.pid = p.pid
-LEFT JOIN text_threads AS t ON e.pid = t.pid AND e.tid = t.tid
+LEFT JOIN threads AS t ON e.pid = t.pid AND e.tid = t.tid
 WHERE e.ph = 'X'

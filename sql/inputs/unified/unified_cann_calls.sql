@@ -1,7 +1,7 @@
 -- One row per CANN call, range of the user's or garbage collection. With unified_framework_calls, four tables share the uids.
 -- version: 1
 -- grain: call_uid
--- into: rec_calls
+-- into: stored_calls
 WITH calls AS (
     SELECT
         4 * row_id AS call_uid,

@@ -1,17 +1,8 @@
 -- One row per operator, queue entry or Python frame.
 -- version: 1
 -- grain: call_uid
--- into: rec_calls
-WITH stacks AS (
-    SELECT
-        f.callchain_id,
-        string_agg(s.value, chr(10) ORDER BY f.depth) AS call_stack
-    FROM src_db_frames AS f
-    INNER JOIN src_db_strings AS s ON f.frame = s.id
-    GROUP BY f.callchain_id
-),
-
-lists AS (
+-- into: stored_calls
+WITH lists AS (
     SELECT
         id,
         one_line_list(value) AS value
@@ -29,8 +20,8 @@ SELECT
     elapsed(c.start_ns, c.end_ns) AS duration,
     c.sequence_number,
     shapes.value AS input_shapes,
-    s.call_stack
+    s.stack_id
 FROM src_db_framework_calls AS c
 LEFT JOIN src_db_strings AS n ON c.name = n.id
 LEFT JOIN lists AS shapes ON c.input_shapes = shapes.id
-LEFT JOIN stacks AS s ON c.callchain_id = s.callchain_id
+LEFT JOIN unified_stack_ids AS s ON c.callchain_id = s.callchain_id

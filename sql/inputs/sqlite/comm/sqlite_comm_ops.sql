@@ -33,8 +33,8 @@ SELECT
     device_id,
     c.op_name AS name,
     coalesce(c.op_type, o.op_type) AS op_type,
-    coalesce(g.group_name, group_hash) AS group_name,
-    group_hash,
+    coalesce(g.name, c.group_hash) AS group_name,
+    c.group_hash,
     NOT is_host AS is_aicpu,
     connection_id,
     c.model_id,
@@ -57,4 +57,4 @@ SELECT
 FROM calls AS c
 LEFT JOIN own AS o USING (device_id, is_host, connection_id, launch)
 LEFT JOIN shown AS s USING (device_id, is_host, connection_id)
-LEFT JOIN sqlite_group_names AS g USING (group_hash)
+LEFT JOIN rec_hashed_names AS g ON c.group_hash = g.hash

@@ -1,37 +1,54 @@
--- One row per timed communication task with the fields of its call, stored or derived. Its origin is `host`, or for a task
--- that the AI CPU issued, `expanded` (of an ordinary call) or `fused` (of an operator that also computes).
+-- One row per timed communication task, with the fields of its call. This query gives the rows of HCCLTaskSingleDevice
+-- and KfcTask; where a device has no such table, the stages sqlite_derived_*_rows add them.
 -- version: 1
 -- grain: device_id, position
+-- inline: true
+WITH stored_rows AS (
+    SELECT
+        *,
+        row_id AS position,
+        'host' AS origin
+    FROM src_comm_task
+    UNION ALL BY NAME
+    SELECT
+        *,
+        after_host_tasks(row_id) AS position,
+        kfc_origin(source) AS origin
+    FROM src_kfc_task
+)
+
 SELECT
-    NULL::BIGINT AS device_id,
-    NULL::BIGINT AS position,
-    NULL::VARCHAR AS origin,
-    NULL::VARCHAR AS op_name,         -- with its suffix; NULL if no call takes the task
-    NULL::BIGINT AS launch,           -- tells calls of one name apart
-    NULL::VARCHAR AS op_type,
-    NULL::VARCHAR AS task_type,
-    NULL::BIGINT AS connection_id,
-    NULL::BIGINT AS model_id,
-    NULL::BIGINT AS index_id,
-    NULL::VARCHAR AS group_hash,
-    NULL::VARCHAR AS name,
-    NULL::BIGINT AS plane_id,
-    NULL::BOOLEAN AS is_master,
+    t.device_id,
+    t.position,
+    -- host; or, for a task that the AI CPU issued, expanded (of an ordinary call) or fused (of an operator that also computes)
+    t.origin,
+    t.op_name,                    -- with its suffix; NULL if no call takes the task
+    t.first_timestamp AS launch,  -- tells calls of one name apart
+    t.op_type,
+    t.task_type,
+    t.connection_id,
+    t.model_id,
+    t.index_id,
+    t.group_name AS group_hash,
+    t.hccl_name AS name,
+    t.plane_id,
+    t.is_master <> 0 AS is_master,
     NULL::BOOLEAN AS is_stray,
-    NULL::BIGINT AS stream_id,
-    NULL::BIGINT AS task_id,
-    NULL::BIGINT AS context_id,
-    NULL::BIGINT AS start_ns,
-    NULL::DOUBLE AS start_frac,
-    NULL::DOUBLE AS duration,
-    NULL::DOUBLE AS estimated_us,
-    NULL::BIGINT AS src_rank,
-    NULL::BIGINT AS dst_rank,
-    NULL::VARCHAR AS transport,
-    NULL::VARCHAR AS link_type,
-    NULL::VARCHAR AS rdma_type,
-    NULL::VARCHAR AS data_type,
-    NULL::VARCHAR AS notify_id,
-    NULL::BIGINT AS size_bytes,
-    NULL::DOUBLE AS bandwidth
-WHERE FALSE
+    t.stream_id,
+    t.task_id,
+    t.context_id,
+    instant(t.timestamp, c.wall_offset_ns) AS start_ns,
+    t.timestamp_frac AS start_frac,
+    t.duration,
+    t.duration_estimated AS estimated_us,
+    t.local_rank AS src_rank,
+    t.remote_rank AS dst_rank,
+    t.transport_type AS transport,
+    t.link_type,
+    t.rdma_type,
+    t.data_type,
+    t.notify_id,
+    t.size AS size_bytes,
+    t.bandwidth
+FROM stored_rows AS t
+CROSS JOIN src_capture AS c

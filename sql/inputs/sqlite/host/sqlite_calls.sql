@@ -1,7 +1,7 @@
 -- One row per CANN call: those of ApiData, and the marks of EventData taken two by two.
 -- version: 1
 -- grain: call_uid
--- into: rec_calls
+-- into: stored_calls
 -- inline: true
 WITH marks AS (
     SELECT

@@ -54,10 +54,22 @@ WITH logged AS (
     WHERE d.chip_id = 1 AND d.tasks_source = 'derived'
 ),
 
+-- The log of these chips has no usable stream id. Their task ids are unique on the device, so the launch gives the stream.
+launch_streams AS (
+    SELECT
+        h.device_id,
+        h.task_id,
+        min(h.stream_id) AS stream_id
+    FROM rec_host_tasks AS h
+    INNER JOIN src_devices AS d USING (device_id)
+    WHERE d.chip_id IN (15, 16) AND d.tasks_source = 'derived'
+    GROUP BY h.device_id, h.task_id
+),
+
 on_streams AS (
     SELECT l.* REPLACE (coalesce(m.stream_id, l.stream_id) AS stream_id)
     FROM logged AS l
-    LEFT JOIN sqlite_stream_map AS m USING (device_id, task_id)
+    LEFT JOIN launch_streams AS m USING (device_id, task_id)
 )
 
 SELECT

@@ -1,17 +1,20 @@
--- One row per execution with what the host knows of it, stored or derived. Times are monotonic ns.
+-- One row per execution, with what the host knows of it. Times are monotonic ns. This query gives the rows of AscendTask
+-- that ran; where a device has no such table, the stages sqlite_executions_by_* add rows derived from its log.
 -- version: 1
 -- grain: none
+-- inline: true
 SELECT
-    NULL::BIGINT AS device_id,
-    NULL::BIGINT AS stream_id,
-    NULL::BIGINT AS task_id,
-    NULL::BIGINT AS batch_id,
-    NULL::BIGINT AS context_id,
-    NULL::BIGINT AS model_id,
-    NULL::BIGINT AS connection_id,
-    NULL::BIGINT AS start_time,
-    NULL::DOUBLE AS start_time_frac,
-    NULL::DOUBLE AS duration,
-    NULL::VARCHAR AS host_type,
-    NULL::VARCHAR AS device_type
-WHERE FALSE
+    device_id,
+    stream_id,
+    task_id,
+    batch_id,
+    context_id,
+    model_id,
+    connection_id,
+    start_time,
+    start_time_frac,
+    duration,
+    host_task_type AS host_type,
+    device_task_type AS device_type
+FROM src_ascend_task
+WHERE start_time IS DISTINCT FROM -1

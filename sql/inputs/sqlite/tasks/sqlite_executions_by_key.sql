@@ -13,7 +13,7 @@ WITH launches AS (
         any_value(model_id) AS model_id,
         any_value(connection_id) AS connection_id,
         any_value(task_type) AS task_type
-    FROM sqlite_host_tasks
+    FROM rec_host_tasks
     GROUP BY ALL
     HAVING count(*) = 1
 )

@@ -2,14 +2,24 @@
 -- version: 1
 -- grain: none
 -- into: sqlite_executions
-WITH runs AS (
+WITH numbered_log AS (
+    SELECT
+        l.*,
+        row_number() OVER (
+            PARTITION BY l.device_id, l.stream_id, l.task_id, l.context_id ORDER BY l.start_time, l.row_id
+        ) AS position
+    FROM sqlite_device_log AS l
+    WHERE l.device_id IN (SELECT d.device_id FROM src_devices AS d WHERE NOT d.has_batches)
+),
+
+runs AS (
     SELECT
         device_id,
         stream_id,
         task_id,
         context_id,
         count(*) AS run_count
-    FROM sqlite_unbatched_log
+    FROM numbered_log
     GROUP BY ALL
 ),
 
@@ -18,7 +28,7 @@ counted AS (
         h.*,
         r.run_count,
         count(*) OVER (PARTITION BY h.device_id, h.stream_id, h.task_id, h.context_id) AS launch_count
-    FROM sqlite_host_tasks AS h
+    FROM rec_host_tasks AS h
     INNER JOIN runs AS r USING (device_id, stream_id, task_id, context_id)
 ),
 
@@ -38,7 +48,7 @@ launches AS (
 -- The one launch of a static model has all executions.
 wanted AS (
     SELECT l.* REPLACE (CASE WHEN s.is_static THEN 1 ELSE l.position END AS position)
-    FROM sqlite_unbatched_log AS l
+    FROM numbered_log AS l
     LEFT JOIN (SELECT * FROM launches WHERE is_static) AS s USING (device_id, stream_id, task_id, context_id)
 )
 

@@ -37,7 +37,7 @@ SELECT
     'warning' AS severity,
     count(*) AS count,
     'Host tasks whose context id is not a number; no execution can match them.' AS message
-FROM sqlite_host_tasks
+FROM rec_host_tasks
 WHERE context_id IS NULL
 GROUP BY device_id
 UNION ALL

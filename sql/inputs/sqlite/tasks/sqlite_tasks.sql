@@ -14,6 +14,14 @@ WITH with_subtasks AS (
     WHERE e.context_id <> no_id()
 ),
 
+type_names AS (
+    SELECT
+        device_id,
+        CAST(generate_subscripts(log_type_names(chip_id), 1) - 1 AS VARCHAR) AS device_type,
+        unnest(log_type_names(chip_id)) AS name
+    FROM src_devices
+),
+
 -- Sorted before the operators' names are joined on, which would double the rows' width.
 numbered AS (
     SELECT
@@ -44,5 +52,5 @@ SELECT
 FROM numbered AS e
 LEFT JOIN with_subtasks AS w USING (device_id, stream_id, task_id, batch_id, context_id)
 LEFT JOIN sqlite_operators AS o USING (device_id, stream_id, task_id, batch_id, context_id)
-LEFT JOIN (SELECT device_id, code AS device_type, name FROM sqlite_type_names) AS n USING (device_id, device_type)
+LEFT JOIN type_names AS n USING (device_id, device_type)
 CROSS JOIN src_capture AS c

@@ -1,7 +1,7 @@
--- One row per call of the report and transport that carried something.
+-- One row per communication call and transport in the framework's own report (communication.json, analysis.db).
+-- It stands in for the call's tasks where the capture has none.
 -- version: 1
 -- grain: op_uid, transport
--- into: rec_comm_reports
 WITH by_transport AS (
     SELECT
         step,
@@ -52,8 +52,8 @@ repeated AS (
     SELECT
         op_uid,
         'SDMA' AS transport,
-        sum(size_bytes) AS size_bytes,
-        sum(duration_ns) AS duration_ns
+        try_cast(sum(size_bytes) AS BIGINT) AS size_bytes,
+        try_cast(sum(duration_ns) AS BIGINT) AS duration_ns
     FROM amounts AS a
     WHERE a.transport IN ('HCCS', 'PCIE', 'SIO')
     GROUP BY op_uid
@@ -62,7 +62,7 @@ repeated AS (
 SELECT
     a.op_uid,
     a.device_id,
-    a.transport,
+    a.transport,  -- RDMA, HCCS, PCIE, SIO, or SDMA for what went over none of those
     a.transfers,
     a.size_bytes - coalesce(r.size_bytes, 0) AS size_bytes,
     a.duration_ns - coalesce(r.duration_ns, 0) AS duration_ns

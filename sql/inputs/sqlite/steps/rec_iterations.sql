@@ -1,20 +1,19 @@
--- One row per row of step_trace_data.
+-- One row per iteration of a model. Model no_id() is the work that is launched op by op.
 -- version: 1
 -- grain: device_id, position
--- into: rec_iterations
 SELECT
     device_id,
-    i.row_id AS position,
+    i.row_id AS position,  -- stored order
     i.model_id,
-    i.index_id,
-    i.iter_id,
+    i.index_id,  -- counted within the model
+    i.iter_id,  -- counted over all models, by end
     tick_instant(nullif(i.step_start, 0), d.tick_mhz, d.anchor_tick, d.anchor_ns) AS start_ns,
     tick_instant(nullif(i.step_end, 0), d.tick_mhz, d.anchor_tick, d.anchor_ns) AS end_ns,
     i.step_start AS start_tick,
     i.step_end AS end_tick,
     -- Every iteration ends on the tick on which a task starts, so these very operations decide whether a cut holds it.
     ((i.step_end - d.anchor_tick / 1e9 * 1e9) / (d.tick_mhz * 1e6) * 1e6 + (d.anchor_ns - c.wall_offset_ns) / 1e9 * 1e6)
-    * 1e3 - tick_instant(i.step_end, d.tick_mhz, d.anchor_tick, d.anchor_ns - c.wall_offset_ns) AS end_drift
+    * 1e3 - tick_instant(i.step_end, d.tick_mhz, d.anchor_tick, d.anchor_ns - c.wall_offset_ns) AS end_drift  -- how far after end_ns the vendor's arithmetic in doubles puts the end
 FROM src_step_trace_data AS i
 INNER JOIN src_devices AS d USING (device_id)
 CROSS JOIN src_capture AS c

@@ -1,7 +1,6 @@
--- One row per AI CPU task in TaskInfo, with the name of its earliest row.
+-- One row per AI CPU task that an operator record names, whether it ran or not. The earliest record wins.
 -- version: 1
 -- grain: device_id, stream_id, task_id, batch_id
--- into: rec_aicpu_names
 SELECT
     device_id,
     stream_id,

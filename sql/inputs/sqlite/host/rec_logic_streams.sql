@@ -1,7 +1,6 @@
--- One row per physical stream in GeLogicStreamInfo. The first row wins.
+-- One row per physical stream that belongs to a logical one. Of several rows, the first wins.
 -- version: 1
 -- grain: stream_id
--- into: rec_logic_streams
 SELECT
     physic_stream AS stream_id,
     arg_min(logic_stream, row_id) AS logic_stream_id

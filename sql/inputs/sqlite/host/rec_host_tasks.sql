@@ -1,7 +1,6 @@
--- One row per launched task and context id, on a device of the capture.
+-- One row per launched task and context, whether it ran or not.
 -- version: 1
 -- grain: row_id, context_id
--- into: rec_host_tasks
 -- inline: true
 WITH contexts AS (
     SELECT

@@ -1,7 +1,6 @@
--- One row per call of the report, with the times of its main plane.
+-- One row per communication call in the framework's own report, with the times of its main plane.
 -- version: 1
 -- grain: op_uid
--- into: rec_comm_times
 -- inline: true
 SELECT
     op_uid,

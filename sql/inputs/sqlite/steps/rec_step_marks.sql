@@ -1,7 +1,6 @@
--- One row per all-reduce or GetNext of an iteration that has both of its marks.
+-- One row per all-reduce or GetNext that is marked inside a row of rec_step_traces.
 -- version: 1
 -- grain: device_id, position, kind, number
--- into: rec_step_marks
 WITH marks AS (
     SELECT
         device_id,
@@ -27,9 +26,9 @@ WITH marks AS (
 
 SELECT
     device_id,
-    m.position,
-    m.kind,
-    row_number() OVER (PARTITION BY device_id, m.position, m.kind ORDER BY m.row_id) - 1 AS number,
+    m.position,  -- of the row of rec_step_traces
+    m.kind,  -- reduce or get_next
+    row_number() OVER (PARTITION BY device_id, m.position, m.kind ORDER BY m.row_id) - 1 AS number,  -- from 0 within the iteration and kind
     tick_instant(m.start_tick, d.tick_mhz, d.anchor_tick, d.anchor_ns) AS start_ns,
     tick_instant(m.end_tick, d.tick_mhz, d.anchor_tick, d.anchor_ns) AS end_ns,
     tick_us(m.end_tick - m.start_tick, d.tick_mhz) AS duration_us

@@ -1,7 +1,6 @@
--- One row per step, group, kind of call and link among the totals of the framework's matrix.
+-- One row per step, group, kind of call and link in the framework's own matrix: its totals, not its examples.
 -- version: 1
 -- grain: device_id, step_id, group_hash, kind, src_rank, dst_rank, transport
--- into: rec_comm_matrix
 WITH by_step AS (
     SELECT
         unnest(map_entries(from_json(content, '"MAP(VARCHAR, MAP(VARCHAR, MAP(VARCHAR, MAP(VARCHAR, JSON))))"'))) AS entry
@@ -44,9 +43,9 @@ SELECT
     coalesce(g.group_name, l.group_name) AS group_name,
     l.group_name AS group_hash,
     left(l.hccl_op_name, -length('-total')) AS kind,
-    try_cast(l.src_rank AS BIGINT) AS src_rank,
+    try_cast(l.src_rank AS BIGINT) AS src_rank,  -- both ranks are local to the group
     try_cast(l.dst_rank AS BIGINT) AS dst_rank,
-    l.transport_type AS transport,
+    l.transport_type AS transport,  -- LOCAL, HCCS, PCIE, SIO or RDMA
     millionths(sum(l.transit_size)) AS size_bytes,
     millionths(sum(l.transit_time)) AS duration_ns
 FROM links AS l

@@ -1,7 +1,6 @@
--- One row per row of AiCpuFromTs.
+-- One row per AI CPU task as the task scheduler saw it.
 -- version: 1
 -- grain: none
--- into: rec_aicpu_scheduled
 -- inline: true
 SELECT
     a.device_id,

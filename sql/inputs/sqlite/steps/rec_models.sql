@@ -1,7 +1,6 @@
--- One row per model in ModelName.
+-- One row per model that has a name.
 -- version: 1
 -- grain: model_id
--- into: rec_models
 SELECT
     model_id,
     arg_max(model_name, row_id) AS name

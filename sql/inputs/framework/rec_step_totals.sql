@@ -1,7 +1,7 @@
--- One row per step of the framework's step table. A run that marks no steps has one row, which is our step 1.
+-- One row per step in the framework's own step table (step_trace_time.csv, analysis.db).
+-- It stands in for the kernels where the capture has none.
 -- version: 1
 -- grain: device_id, step_id
--- into: rec_step_totals
 WITH totals AS (
     SELECT * FROM src_report_steps
     UNION ALL BY NAME

@@ -1,11 +1,10 @@
--- One row per member of each communication group that the job's metadata lists.
+-- One row per member of each communication group that the framework's metadata lists.
 -- version: 1
 -- grain: group_name, local_rank
--- into: rec_groups
 SELECT
     group_name,
     stated_group_hash(group_name) AS group_hash,
-    role,
+    role,  -- pp, dp_cp, tp, ...
     unnest(range(len(global_ranks))) AS local_rank,
     unnest(global_ranks) AS global_rank
 FROM src_groups

@@ -1,7 +1,6 @@
--- One row per key of GeHashInfo. The last row wins.
+-- One row per hash that can stand in the place of an operator's or a group's name. Of several rows, the last wins.
 -- version: 1
 -- grain: hash
--- into: rec_hashed_names
 SELECT
     hash_key AS hash,
     arg_max(hash_value, row_id) AS name

@@ -1,10 +1,9 @@
--- One row per execution of an ordinary call that the AI CPU expanded.
+-- One row per execution of an ordinary call that the AI CPU expanded into tasks. The vendor names it on its own.
 -- version: 1
 -- grain: expansion_id
--- into: rec_comm_expansions
 -- inline: true
 SELECT
-    call_id AS expansion_id,
+    call_id AS expansion_id,  -- no op_uid has the same number
     device_id,
     op_name AS name,
     group_hash,

@@ -1,0 +1,9 @@
+-- One row per setting that the capture recorded.
+-- version: 1
+-- grain: scope, name
+-- inline: true
+SELECT
+    scope,  -- profiler, environment or parallelism
+    name,  -- as the framework spells it: with_stack, _l2_cache, HCCL_ALGO, world_size, ...
+    value  -- empty for a variable that was not set
+FROM src_settings
