@@ -25,12 +25,8 @@ def test_data_flows_one_way(graph):
 
 
 def test_only_inputs_read_a_vendor_format(graph):
-<<<<<<< Updated upstream
     stored = {s.name for s in graph if s.layer == "inputs" and s.path.parent.name != "records"} - OPEN_TO_ALL
-=======
-    stored = {s.name for s in graph if s.layer == "inputs" and s.path.parent.name != "records"}
     stored -= {name for name in stored if name.startswith("rec_")}
->>>>>>> Stashed changes
     assert [(s.name, other) for s in graph if s.layer != "inputs" for other in s.reads if other in stored] == []
 
 
