@@ -34,13 +34,13 @@ def reported(folder):
                 call = (int(rank), *entry.split("@"))
                 times[call] = [info["Communication Time Info"][name] for name in TIMES]
                 for transport, moved in info["Communication Bandwidth Info"].items():
-                    traffic[*call, transport] = [moved["Transit Size(MB)"], moved["Transit Time(ms)"]]
+                    traffic[(*call, transport)] = [moved["Transit Size(MB)"], moved["Transit Time(ms)"]]
     else:
         for row in read_csv(folder / "ClusterCommunicationTime.csv"):
             times[int(row["rank_id"]), row["hccl_op_name"], row["group_name"]] = [float(row[c]) for c in TIMES.values()]
         for row in read_csv(folder / "ClusterCommunicationBandwidth.csv"):
             call = (int(row["rank_id"]), row["hccl_op_name"], row["group_name"])
-            traffic[*call, row["band_type"]] = [float(row["transit_size"]), float(row["transit_time"])]
+            traffic[(*call, row["band_type"])] = [float(row["transit_size"]), float(row["transit_time"])]
     return (
         {call: values for call, values in times.items() if "Total" not in call[1]},
         {key: values for key, values in traffic.items() if "Total" not in key[1] and key[3] != "SDMA" and values[0]},

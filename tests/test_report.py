@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import tomllib
 from pathlib import Path
 from string import Formatter
 
@@ -11,6 +10,7 @@ import pytest
 import ascendql
 from ascendql import wording
 from ascendql.answers.summary import read_devices
+from ascendql.compat import tomllib
 from ascendql.demo import generate_job
 from ascendql.emit.report.render import render_report
 from ascendql.emit.report.tables import sample_captures

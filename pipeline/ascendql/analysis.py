@@ -1,14 +1,15 @@
 """`ascendql.analyze`: find the captures, analyse those that changed, and publish the result."""
 
 import os
-from collections.abc import Iterable
-from contextlib import ExitStack, closing
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-from ascendql import __version__
-from ascendql.answers.benchmark import benchmark_fingerprint, existing_benchmark, open_benchmark
+from ascendql.answers.benchmark import benchmark_fingerprint, blame_benchmark, existing_benchmark
+from ascendql.answers.sides import cut_off_traces, read_errors
 from ascendql.capture.find import find_captures
 from ascendql.capture.model import Capture, capture_id, files_fingerprint
 from ascendql.emit.whole import whole_files, write_whole_files
@@ -23,9 +24,10 @@ from ascendql.library import code_fingerprint, load_graph
 from ascendql.options import DEFAULT_OUTPUTS, DEFAULT_TRACE_MAX_SIZE, Options, Resources, parse_size
 from ascendql.progress import Quiet, Watcher
 from ascendql.result.catalog import describe_table, write_catalog
-from ascendql.result.manifest import CaptureEntry, Manifest, write_manifest
+from ascendql.result.manifest import CaptureEntry, Manifest, is_result, write_manifest
 from ascendql.result.publish import Staging, list_files, staging
 from ascendql.thresholds import Overrides, parse_overrides
+from ascendql.version import __version__
 
 StrPath = str | os.PathLike[str]
 _SLOWEST_OF_MANY = 5
@@ -125,6 +127,31 @@ def analyze(
         write_whole_files(place, manifest, graph, resources, other)
         place.publish()
     return Result(Path(out), entries)
+
+
+@contextmanager
+def as_result(path: Path, watcher: Watcher | None = None, step_marker: str | None = None) -> Iterator[Path]:
+    """`path` itself if it is a result; else a temporary result of the captures there.
+
+    Raises `AscendqlError` if nothing can be read. The watcher is warned of everything that the result lacks.
+    """
+    watcher = watcher or Quiet()
+    with tempfile.TemporaryDirectory(prefix="ascendql-") as folder:
+        out = path
+        if not is_result(path):
+            out = analyze(path, Path(folder) / "out", emit="parquet", step_marker=step_marker, watcher=watcher).out
+        for message in (*read_errors(out), *cut_off_traces(out)):
+            watcher.warn(message)
+        yield out
+
+
+@contextmanager
+def open_benchmark(path: Path | None, watcher: Watcher, step_marker: str | None = None) -> Iterator[Path | None]:
+    """A result to compare with, if there is a benchmark."""
+    with ExitStack() as stack:
+        with blame_benchmark():
+            out = None if path is None else stack.enter_context(as_result(path, watcher, step_marker))
+        yield out
 
 
 def _plan(captures: list[Capture], graph: Graph, options: Options, resources: Resources, scratch: Path) -> list[Unit]:

@@ -1,5 +1,8 @@
 """The errors that reach a user. Each message names the file, the cause and, where there is one, the next step."""
 
+import traceback
+from pathlib import Path
+
 
 class AscendqlError(Exception):
     """Base of every error that is the user's to mend."""
@@ -27,3 +30,12 @@ class ResultError(AscendqlError):
 
 class ResourceError(AscendqlError):
     """Memory or disk ran out."""
+
+
+def own_fault(error: BaseException) -> str:
+    """The message for an exception that nothing expected."""
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return (
+        f"ascendql failed with {type(error).__name__} in {Path(place.filename).name}, line {place.lineno}: {error}\n"
+        "This is a bug in ascendql. Please report it."
+    )

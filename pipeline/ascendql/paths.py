@@ -3,4 +3,5 @@
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
-SQL = (PACKAGE / "sql").resolve()
+# A wheel has the stages inside the package, and a clone has them at its top.
+SQL = (PACKAGE / "sql" if (PACKAGE / "sql").is_dir() else PACKAGE.resolve().parents[1] / "sql").resolve()

@@ -1,12 +1,12 @@
 """The thresholds that `sql/thresholds.toml` declares, and the user's overrides of them."""
 
 import math
-import tomllib
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from functools import cache
 from typing import Any, TypeAlias
 
+from ascendql.compat import tomllib
 from ascendql.engine.stage import Stage, source
 from ascendql.errors import AscendqlError
 from ascendql.paths import SQL

@@ -1,9 +1,9 @@
 """The words of the summary, the findings and the report, from `wording.toml`."""
 
-import tomllib
 from functools import cache
 from pathlib import Path
 
+from ascendql.compat import tomllib
 from ascendql.options import LANGUAGES
 
 

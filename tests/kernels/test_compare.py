@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 import ascendql
-from ascendql.answers.compare import compare
 from ascendql.answers.gate import judge, parse_percent
+from ascendql.comparison import compare
 from support.results import edit, read_csv, writable_copy
 
 

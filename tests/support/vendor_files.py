@@ -86,5 +86,5 @@ def _events_by_kind(path):
                 figures.append(value)
             else:
                 rest.append((name, value))
-        kinds[layers[event["pid"]], *rest].append((instants, figures))
+        kinds[(layers[event["pid"]], *rest)].append((instants, figures))
     return {kind: sorted(found) for kind, found in kinds.items()}

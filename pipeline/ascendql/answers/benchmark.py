@@ -1,16 +1,20 @@
 """The capture or result that `--benchmark` names."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ascendql.answers.sides import as_result
 from ascendql.capture.find import find_captures
 from ascendql.capture.model import files_fingerprint
 from ascendql.engine.cache import digest
 from ascendql.errors import AscendqlError
+from ascendql.forwarding import forward
 from ascendql.progress import Watcher
 from ascendql.result.manifest import is_result, read_manifest
+
+if not TYPE_CHECKING:
+    __getattr__ = forward(__name__, open_benchmark="ascendql.analysis")  # Release 1.0 had it here.
 
 
 def existing_benchmark(path: Path | None, watcher: Watcher) -> Path | None:
@@ -24,23 +28,14 @@ def benchmark_fingerprint(path: Path | None) -> str | None:
     """Changes with the benchmark's content, without analysing it."""
     if path is None:
         return None
-    with _blame_benchmark():
+    with blame_benchmark():
         if is_result(path):
             return digest(path.absolute(), read_manifest(path).fingerprint)
         return digest([files_fingerprint(capture.files) for capture in find_captures([path])])
 
 
 @contextmanager
-def open_benchmark(path: Path | None, watcher: Watcher, step_marker: str | None = None) -> Iterator[Path | None]:
-    """A result to compare with, if there is a benchmark."""
-    with ExitStack() as stack:
-        with _blame_benchmark():
-            out = None if path is None else stack.enter_context(as_result(path, watcher, step_marker))
-        yield out
-
-
-@contextmanager
-def _blame_benchmark() -> Iterator[None]:
+def blame_benchmark() -> Iterator[None]:
     try:
         yield
     except AscendqlError as error:

@@ -1,19 +1,21 @@
 """What changed between two results, per step, largest cause first."""
 
 from collections import defaultdict
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ascendql.answers.pairs import Device, list_devices, pair_devices
-from ascendql.answers.sides import as_result, cut_off_traces
 from ascendql.engine.run import query_loader
 from ascendql.errors import AscendqlError
+from ascendql.forwarding import forward
 from ascendql.loaders import rows_loader
-from ascendql.progress import Watcher
 from ascendql.result.catalog import select_table
 from ascendql.result.connection import open_views
-from ascendql.result.manifest import read_manifest
 from ascendql.result.stages import Row, fetch_rows
+
+if not TYPE_CHECKING:
+    __getattr__ = forward(__name__, compare="ascendql.comparison")  # Release 1.0 had it here.
 
 SIDES = ("base", "new")
 # A step is judged by its time on the device, which a range on the host need not cover.
@@ -57,20 +59,6 @@ class Comparison:
     pairs: list[Pair]
     gaps: list[str]
     warnings: list[str]
-
-
-def compare(
-    base: Path, new: Path, rank: int | None = None, step_marker: str | None = None, watcher: Watcher | None = None
-) -> Comparison:
-    """Each side is a result or a capture. Raises `AscendqlError` if one cannot be read."""
-    with as_result(base, watcher, step_marker) as base_out, as_result(new, watcher, step_marker) as new_out:
-        comparison = compare_results(base_out, new_out, rank)
-        partial = [
-            f"{path} was read only in part."
-            for path, out in ((base, base_out), (new, new_out))
-            if cut_off_traces(out, rank) or (rank is None and any(e.errors for e in read_manifest(out).captures))
-        ]
-    return replace(comparison, gaps=[*partial, *comparison.gaps])
 
 
 def compare_results(base: Path, new: Path, rank: int | None = None) -> Comparison:

@@ -1,37 +1,28 @@
-"""One side of a comparison: a result, or a capture that is analysed for the occasion."""
+"""What is missing from one side of a comparison."""
 
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ascendql.engine.session import records
-from ascendql.progress import Quiet, Watcher
+from ascendql.forwarding import forward
 from ascendql.result.connection import open_views
-from ascendql.result.manifest import is_result, read_manifest
+from ascendql.result.manifest import read_manifest
+
+if not TYPE_CHECKING:
+    __getattr__ = forward(__name__, as_result="ascendql.analysis")  # Release 1.0 had it here.
 
 
-@contextmanager
-def as_result(path: Path, watcher: Watcher | None = None, step_marker: str | None = None) -> Iterator[Path]:
-    """`path` itself if it is a result; else a temporary result of the captures there.
-
-    Raises `AscendqlError` if nothing can be read. The watcher is warned of all that is missing from it.
-    """
-    from ascendql.analysis import analyze
-
-    watcher = watcher or Quiet()
-    with tempfile.TemporaryDirectory(prefix="ascendql-") as folder:
-        out = path
-        if not is_result(path):
-            out = analyze(path, Path(folder) / "out", emit="parquet", step_marker=step_marker, watcher=watcher).out
-        errors = [error for entry in read_manifest(out).captures for error in entry.errors]
-        for message in (*errors, *cut_off_traces(out)):
-            watcher.warn(message)
-        yield out
+def read_errors(out: Path) -> list[str]:
+    """The captures, devices and databases that could not be read."""
+    return [error for entry in read_manifest(out).captures for error in entry.errors]
 
 
 def cut_off_traces(out: Path, rank: int | None = None) -> list[str]:
-    """The message for each. Such a capture is written like any other, but has lost an unknown part of its work."""
+    """A message for each trace that was cut off. Its capture has lost an unknown part of its work."""
     with open_views(out, ["quality"]) as connection:
         found = records(connection, "SELECT DISTINCT rank, message FROM quality WHERE code = 'cut_off_trace'")
     return sorted(row["message"] for row in found if rank in (None, row["rank"]))
+
+
+def is_read_in_part(out: Path, rank: int | None = None) -> bool:
+    return bool(cut_off_traces(out, rank) or (rank is None and read_errors(out)))

@@ -21,7 +21,7 @@ from ascendql.capture.layout import (
 )
 from ascendql.capture.model import Capture
 from ascendql.errors import CaptureError
-from ascendql.result.manifest import is_result
+from ascendql.result_marks import is_result
 
 MAX_FOLDER_DEPTH = 32
 # The deepest place inside a capture that a user may name: X_ascend_pt/PROF_1/device_0/sqlite/ascend_task.db.

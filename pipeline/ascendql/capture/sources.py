@@ -1,12 +1,12 @@
 """The declarations of source tables: `sources.toml` in each folder of `sql/inputs`."""
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ascendql.compat import tomllib
 from ascendql.engine.stage import Stage, source
 
 # A clock is a time that may have a fraction, or be too large for a DOUBLE. It arrives as `name` and `name_frac`.

@@ -38,7 +38,7 @@ for command in (
 
 
 def _print_version(wanted: bool) -> None:
-    from ascendql import __version__
+    from ascendql.version import __version__
 
     if wanted:
         print(f"ascendql {__version__}")

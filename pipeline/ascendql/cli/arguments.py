@@ -1,10 +1,11 @@
 """Arguments that several commands share."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from ascendql.compat import StrEnum
 
 
 class Format(StrEnum):

@@ -1,7 +1,6 @@
 """`ascendql compare`."""
 
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +9,7 @@ import typer
 from ascendql.cli.arguments import Format, FormatOption
 from ascendql.cli.printing import harmless, print_error, print_warning
 from ascendql.cli.watcher import watching
+from ascendql.compat import StrEnum
 from ascendql.errors import AscendqlError
 
 EXIT_GATE_NOT_PASSED = 1
@@ -43,20 +43,21 @@ def compare(
     Example:
       ascendql compare before after --fail-over 5%
     """
-    from ascendql.answers import compare as library
+    from ascendql.answers.compare import Comparison, require_pairs
     from ascendql.answers.gate import INCONCLUSIVE, PASSED, Verdict, judge, parse_percent
     from ascendql.cli.comparison import print_comparison
+    from ascendql.comparison import compare as run
 
     percent = None if fail_over is None else parse_percent(fail_over)
     try:
         with watching() as watcher:
-            comparison = library.compare(base, new, rank, step_marker, watcher)
-        library.require_pairs(comparison)
+            comparison = run(base, new, rank, step_marker, watcher)
+        require_pairs(comparison)
     except (AscendqlError, OSError) as error:
         if percent is None:
             raise
         print_error(str(error))
-        comparison, verdict = library.Comparison([], [], []), Verdict(INCONCLUSIVE, "a side is empty or unreadable.")
+        comparison, verdict = Comparison([], [], []), Verdict(INCONCLUSIVE, "a side is empty or unreadable.")
     else:
         verdict = judge(comparison, metric.value, percent or 0)
     for warning in (*comparison.warnings, *comparison.gaps):

@@ -21,7 +21,8 @@ def summary(
     Example:
       ascendql summary out --benchmark last-week/out
     """
-    from ascendql.answers.benchmark import existing_benchmark, open_benchmark
+    from ascendql.analysis import open_benchmark
+    from ascendql.answers.benchmark import existing_benchmark
     from ascendql.answers.summary import read_devices, summarize
     from ascendql.result.manifest import read_manifest
 

@@ -1,13 +1,13 @@
 """`ascendql top`."""
 
 import sys
-from enum import StrEnum
 from typing import Annotated, Any
 
 import typer
 
 from ascendql.cli.arguments import Format, FormatOption, Out
 from ascendql.cli.printing import print_rows, print_warning
+from ascendql.compat import StrEnum
 from ascendql.units import UNKNOWN, as_percent, micros, scaled
 
 TABLE_ROWS = 20

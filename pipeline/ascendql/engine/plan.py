@@ -6,16 +6,18 @@ from ascendql.engine.graph import Graph
 from ascendql.engine.stage import can_have_rows
 
 
-def plan_reads(graph: Graph, loaded: Collection[str], sinks: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, ...]]:
+def plan_reads(
+    graph: Graph, loaded: Collection[str], sinks: Mapping[str, Sequence[str]], skipped: Collection[str] = ()
+) -> dict[str, tuple[str, ...]]:
     """The sinks and all that they need, each after what it reads.
 
-    A query that can have no rows, because its sources are not `loaded`, reads nothing. So the stages for another
-    kind of input neither run nor hold up those that come after them.
+    A query reads nothing if it is `skipped`, or can have no rows because its sources are not `loaded`. Such a stage
+    neither runs nor holds up the stages after it.
     """
     possible, inputs = set(loaded), dict.fromkeys(loaded, tuple[str, ...]())
     for stage in graph:
         if stage.name not in loaded:
-            own_rows = can_have_rows(stage.rows_need, possible)
+            own_rows = stage.name not in skipped and can_have_rows(stage.rows_need, possible)
             parts = tuple(part for part in stage.parts if part in possible)
             inputs[stage.name] = (*stage.reads, *parts) if own_rows else parts
             if own_rows or parts:

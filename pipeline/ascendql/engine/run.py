@@ -53,6 +53,7 @@ class Settings:
     Up to `workers` stages run at once, if there are as many cores.
     A stage whose inputs have at most `small_rows` rows is always stored: a view would cost more to plan, again in each
     of its readers, than it saves. Larger ones are compressed into the file `store`, if one is given.
+    The stages in `skipped` do not run, and their tables are empty.
     """
 
     stamp: Callable[[str, Columns], str] = lambda name, columns: "NULL"
@@ -62,6 +63,7 @@ class Settings:
     store: Path | None = None
     loader_macros: tuple[str, ...] = ()
     progress: Callable[[int, int], None] = lambda done, total: None
+    skipped: frozenset[str] = frozenset()
 
 
 def query_loader(sql: str, view: bool = False) -> Loader:
@@ -91,7 +93,7 @@ def run_stages(
     defaults = {s.name: query_loader(select_rows(s.columns, s.default_rows)) for s in graph if s.default_rows}
     loaders = {**defaults, **loaders}
     attach_store(connection, settings.store)
-    waits = plan_reads(graph, loaders, {sink.name: sink.reads for sink in sinks})
+    waits = plan_reads(graph, loaders, {sink.name: sink.reads for sink in sinks}, settings.skipped)
     run = _Run(graph, loaders, {sink.name: sink for sink in sinks}, settings, dict(waits))
     for name in loaders.keys() & waits.keys():
         waits[name] = tuple(other for other in loaders[name].after if other in waits)
@@ -162,7 +164,7 @@ class _Run:
         if stage.name in self.loaders:
             rows = self._load(stage, self.loaders[stage.name], cursor)
         else:
-            own_rows = can_have_rows(stage.rows_need, self.rows)
+            own_rows = stage.name not in self.settings.skipped and can_have_rows(stage.rows_need, self.rows)
             if not own_rows and not any(part in self.rows for part in stage.parts):
                 return False
             try:

@@ -10,12 +10,13 @@ from typing import Any, TypeAlias
 import duckdb
 
 from ascendql.engine.quoting import Columns, column_definitions, identifier, literal
-from ascendql.errors import AscendqlError, ResourceError
+from ascendql.errors import AscendqlError, ResourceError, ResultError
 
 Connection: TypeAlias = duckdb.DuckDBPyConnection
 
 # DuckDB counts only its buffers against its limit. The rest is left for what it and Python take besides.
 _ACCOUNTED_SHARE = 0.85
+_SQLITE_FULL = 13
 
 
 def open_database(
@@ -91,16 +92,28 @@ def explain_shortage(folder: Path) -> Iterator[None]:
     """Turn a lack of memory, or of disk under `folder`, into a message that says what to change."""
     try:
         yield
+    except (ResultError, ResourceError):
+        raise
     except (AscendqlError, OSError, duckdb.Error, MemoryError) as error:
         cause = error.__cause__ or error
-        if any(os.strerror(code) in str(cause) for code in (ENOSPC, EDQUOT, EFBIG)) or "disk is full" in str(cause):
+        detail = str(cause).partition("\n")[0]
+        advice = "Free about twice the size of the capture, or choose another folder with -o."
+        if _is_disk_full(cause):
+            raise ResourceError(f"there is no room on the disk that holds {folder}. {advice}") from None
+        # DuckDB gives no error number. It works only on our own files below `folder`, so that disk has failed it.
+        if isinstance(cause, duckdb.IOException | duckdb.TransactionException | duckdb.FatalException):
             raise ResourceError(
-                f"there is no room on the disk that holds {folder}. Free about twice the size of the capture, "
-                "or choose another folder with -o."
+                f"a file below {folder} cannot be written or read back ({detail}).\n"
+                f"Usually there is no room on that disk. {advice}"
             ) from None
         if isinstance(cause, duckdb.OutOfMemoryException | MemoryError):
             raise ResourceError(
-                "there is too little memory to work in. Raise --memory-limit, or lower --threads or --jobs. "
-                f"({str(cause).partition(chr(10))[0]})"
+                f"there is too little memory to work in. Raise --memory-limit, or lower --threads or --jobs. ({detail})"
             ) from None
         raise
+
+
+def _is_disk_full(error: BaseException) -> bool:
+    if isinstance(error, OSError):
+        return error.errno in (ENOSPC, EDQUOT, EFBIG)
+    return getattr(error, "sqlite_errorcode", None) == _SQLITE_FULL

@@ -1,6 +1,7 @@
 """After the units: the tables across captures, and what those add to the captures' own tables."""
 
 import os
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -24,7 +25,12 @@ _DEFAULT_THREADS = 4
 
 
 def analyze_across(
-    graph: Graph, entries: list[CaptureEntry], options: Options, resources: Resources, place: Staging
+    graph: Graph,
+    entries: list[CaptureEntry],
+    options: Options,
+    resources: Resources,
+    place: Staging,
+    also: Sequence[Sink] = (),
 ) -> dict[str, float]:
     """Complete the new result; return the seconds that each stage took."""
     tables = [stage.name for stage in graph.public(PER_CAPTURE)]
@@ -36,6 +42,7 @@ def analyze_across(
         *parquet_sinks(aside, ACROSS_CAPTURES),
         Sink("parquet/captures", ("captures", "job_devices"), partial(_write_job_ids, aside)),
         Sink("parquet/findings", ("job_findings",), partial(_write_findings, aside), if_rows=True),
+        *also,
     ]
     threads = resources.threads or min(os.cpu_count() or 1, _DEFAULT_THREADS)
     share = Resources(resources.memory_limit or _DEFAULT_MEMORY, threads)

@@ -1,30 +1,26 @@
 """One capture is one unit of work: from its files to its own files of the result."""
 
-import re
 import shutil
 import tempfile
-import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-
-import duckdb
 
 from ascendql.capture.attach import READER_MACROS, attach
 from ascendql.capture.model import Capture, Workspace
 from ascendql.capture.sources import read_sources
 from ascendql.emit.outputs import capture_sinks
 from ascendql.emit.target import Target
-from ascendql.engine.run import Settings, run_stages
+from ascendql.engine.run import Settings, Sink, run_stages
 from ascendql.engine.session import explain_shortage, open_database
-from ascendql.errors import AscendqlError, CaptureError, StageError
+from ascendql.errors import AscendqlError, CaptureError, StageError, own_fault
+from ascendql.fanout.formats import stages_of_other_formats
 from ascendql.library import SQL, load_graph
 from ascendql.loaders import option_loaders
 from ascendql.options import Options, Resources
 from ascendql.result.manifest import CaptureEntry
 from ascendql.result.publish import list_files
 
-_OVERFLOW = re.compile(r"Overflow|out of range|Out of Range")
 # The graph seldom has more large stages ready. Under a memory limit they would compete.
 _STAGES_AT_ONCE, _STAGES_AT_ONCE_WITH_LIMIT = 4, 2
 # Without compression: the memory that a byte of a capture needs, with room to spare, and the most to take.
@@ -38,6 +34,7 @@ class Unit:
     options: Options
     resources: Resources
     scratch: Path
+    sinks: Callable[[Target], list[Sink]] = capture_sinks
 
 
 @dataclass(frozen=True)
@@ -49,26 +46,19 @@ class Outcome:
 
 
 def analyze_unit(unit: Unit, progress: Callable[[int, int], None] = lambda done, total: None) -> Outcome:
-    """Bad input is an outcome, not an exception. A device that cannot be read is left out and the rest tried again.
-
-    After an overflow the capture is read again, without the numbers that are too large to be real.
-    """
+    """Bad input is an outcome, not an exception. A device that cannot be read is left out and the rest tried again."""
     failures: dict[int, str] = {}
-    screen = False
     while True:
         folder = Path(tempfile.mkdtemp(dir=unit.scratch))
         try:
             with explain_shortage(unit.scratch.parents[1]):
-                return Outcome(_attempt(unit, folder, failures, screen, progress), folder / "files")
+                return Outcome(_attempt(unit, folder, failures, progress), folder / "files")
         except Exception as error:
             if _ends_the_run(error):
                 raise
             shutil.rmtree(folder)
             if isinstance(error, CaptureError) and error.device_id is not None and error.device_id not in failures:
                 failures[error.device_id] = str(error)
-                continue
-            if _is_overflow(error, unit) and not screen and unit.capture.kind != "text":
-                screen = True
                 continue
             message = _describe(error, unit)
             errors = [*failures.values(), message] if message else [*failures.values()]
@@ -87,33 +77,18 @@ def _ends_the_run(error: Exception) -> bool:
     return isinstance(error.__cause__, KeyboardInterrupt)
 
 
-def _is_overflow(error: Exception, unit: Unit) -> bool:
-    """Whether a number outgrew its type in one of our own stages."""
-    cause = error.__cause__ if isinstance(error, StageError) else error
-    is_analysts = unit.options.stages is not None and str(error).startswith(str(unit.options.stages))
-    return isinstance(cause, duckdb.Error) and not is_analysts and bool(_OVERFLOW.search(str(cause)))
-
-
 def _describe(error: Exception, unit: Unit) -> str:
-    capture = unit.capture
+    """Only a `CaptureError` blames the capture. A stage that fails is named, whether it is ours or the user's."""
     if isinstance(error, CaptureError):
         return str(error)
-    if _is_overflow(error, unit):
-        return (
-            f"{capture.path} holds a time, size or clock setting too large to be real, so one of its files is damaged. "
-            f"Copy it again, or export it again. ({str(error.__cause__ or error).splitlines()[0]})"
-        )
-    if isinstance(error, StageError | duckdb.Error | OSError):
-        return f"{capture.path}: {error}"
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{capture.path}: ascendql failed on it with {error!r} in {Path(place.filename).name}, line {place.lineno}."
+    if isinstance(error, StageError | OSError):
+        return f"{unit.capture.path}: {error}"
+    return f"{unit.capture.path}: {own_fault(error)}"
 
 
-def _attempt(
-    unit: Unit, folder: Path, failures: dict[int, str], screen: bool, progress: Callable[[int, int], None]
-) -> CaptureEntry:
+def _attempt(unit: Unit, folder: Path, failures: dict[int, str], progress: Callable[[int, int], None]) -> CaptureEntry:
     graph = load_graph(unit.options.stages)
-    workspace = Workspace(read_sources(SQL), folder / "work", frozenset(failures), screen)
+    workspace = Workspace(read_sources(SQL), folder / "work", frozenset(failures))
     workspace.scratch.mkdir()
     for device_id, message in failures.items():
         workspace.notes.add("device_unreadable", message, device_id=device_id)
@@ -129,8 +104,9 @@ def _attempt(
             store=None if _fits_uncompressed(unit) else workspace.scratch / "tables.duckdb",
             loader_macros=READER_MACROS,
             progress=progress,
+            skipped=stages_of_other_formats(graph, unit.capture.kind, loaders),
         )
-        seconds = run_stages(connection, graph, loaders, capture_sinks(target), settings)
+        seconds = run_stages(connection, graph, loaders, unit.sinks(target), settings)
     shutil.rmtree(workspace.scratch)
     errors = [*failures.values(), *sorted(workspace.notes.errors)]
     return replace(

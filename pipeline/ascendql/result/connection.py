@@ -41,6 +41,20 @@ def open_views(out: Path, tables: Iterable[str]) -> Connection:
     return connection
 
 
+def require_readable(connection: Connection, views: Iterable[str]) -> None:
+    """After a query has failed, read these views in full. So the result is blamed only if it is damaged."""
+    made = [
+        name for (name,) in connection.execute("SELECT view_name FROM duckdb_views() WHERE NOT internal").fetchall()
+    ]
+    for name in sorted(set(views).intersection(made)):
+        try:
+            connection.execute(f"SELECT max(hash(COLUMNS(*))) FROM {identifier(name)}").fetchall()
+        except duckdb.OutOfMemoryException:
+            return
+        except duckdb.Error as error:
+            raise unreadable(f"table {name}: {error}") from None
+
+
 def unreadable(cause: object) -> ResultError:
     """Views read their files only when they are queried, so damage can show at any point."""
     return ResultError(f"the result cannot be read: {str(cause).splitlines()[0]}\nAnalyse again with --force.")

@@ -1,16 +1,16 @@
 """`manifest.json`: what a result holds and how it was made."""
 
 import json
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_origin, get_type_hints
 
 from ascendql.errors import ResultError
+from ascendql.result_marks import MANIFEST as MANIFEST
+from ascendql.result_marks import TOOL, manifest_content
+from ascendql.result_marks import is_result as is_result
 
-MANIFEST = "manifest.json"
 FORMAT_VERSION = 1
-TOOL = "ascendql"
 
 
 @dataclass
@@ -53,7 +53,7 @@ def write_manifest(out: Path, manifest: Manifest) -> None:
 
 
 def read_manifest(out: Path) -> Manifest:
-    content = _content(out)
+    content = manifest_content(out)
     if content is None and is_result(out):
         raise ResultError(f"{out / MANIFEST} is missing or damaged. Remove {out} and analyse again.")
     if content is None:
@@ -70,20 +70,6 @@ def read_manifest(out: Path) -> Manifest:
         return Manifest(**_known(Manifest, content | {"captures": captures}))
     except (KeyError, TypeError, AttributeError) as error:
         raise ResultError(f"{out / MANIFEST} is damaged ({error}). Remove {out} and analyse again.") from None
-
-
-def is_result(folder: Path) -> bool:
-    """A result with a damaged manifest is still one: its csv/ must not be taken for captures."""
-    has_parts = os.path.isfile(folder / "catalog.sql") and os.path.isdir(folder / "parquet" / "captures")
-    return has_parts or _content(folder) is not None
-
-
-def _content(out: Path) -> dict[str, Any] | None:
-    try:
-        content = json.loads((out / MANIFEST).read_bytes())
-    except (OSError, ValueError, RecursionError):
-        return None
-    return content if isinstance(content, dict) and content.get("tool") == TOOL else None
 
 
 def _known(kind: type, values: dict[str, Any]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from ascendql.library import PER_CAPTURE, load_graph
 from ascendql.loaders import NO_ROWS
 from ascendql.options import Resources
 from ascendql.result.catalog import select_table
-from ascendql.result.connection import unreadable
+from ascendql.result.connection import require_readable
 from ascendql.result.manifest import CaptureEntry
 
 Row = dict[str, Any]
@@ -44,9 +44,8 @@ def run_on_result(
         try:
             return run_stages(connection, graph, loaders, sinks, Settings())
         except StageError as error:
-            # The Parquet reader reports damaged pages as the bare base class, or names the file.
-            if type(error.__cause__) is duckdb.Error or ".parquet" in str(error.__cause__):
-                raise unreadable(error.__cause__) from error.__cause__
+            if isinstance(error.__cause__, duckdb.Error):
+                require_readable(connection, [name for name, loader in loaders.items() if loader.view])
             raise
 
 
