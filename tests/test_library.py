@@ -9,7 +9,7 @@ from ascendql.engine.lineage import trace_column
 from ascendql.library import PACKAGE, PER_CAPTURE, load_graph
 from support.needs import ROOT
 
-LEVELS = {"inputs": 0, "analysis": 1, "checks": 2, "cluster": 2, "export": 3}
+LEVELS = {"inputs": 0, "core": 1, "analysis": 1, "checks": 2, "job": 2, "vendor": 3, "export": 3}
 # Sources that hold no vendor format: the options, and what the metadata says of the capture.
 OPEN_TO_ALL = {"params", "src_capture", "threshold_values"}
 
@@ -31,13 +31,13 @@ def test_only_inputs_read_a_vendor_format(graph):
 
 
 def test_checks_and_cluster_stages_see_no_records(graph):
-    later = [s for s in graph if s.layer in ("checks", "cluster")]
+    later = [s for s in graph if s.layer in ("checks", "job")]
     assert later
     assert [(s.name, o) for s in later for o in s.reads if graph[o].layer == "inputs" and o not in OPEN_TO_ALL] == []
 
 
 def test_stages_across_captures_read_only_the_parquet(graph):
-    read = {other for s in graph if s.layer == "cluster" for other in s.reads if graph[other].phase == PER_CAPTURE}
+    read = {other for s in graph if s.layer == "job" for other in s.reads if graph[other].phase == PER_CAPTURE}
     assert {name for name in read if not graph[name].public} <= {"params", "threshold_values"}
 
 

@@ -14,13 +14,16 @@ from ascendql.paths import PACKAGE as PACKAGE
 from ascendql.paths import SQL as SQL
 from ascendql.thresholds import threshold_source
 
-PER_CAPTURE, ACROSS_CAPTURES = 0, 1
+# The phases of a run. The last reads the Parquet after the job's stages have replaced rows in it.
+PER_CAPTURE, ACROSS_CAPTURES, AFTER_JOB = 0, 1, 2
 
 FOLDERS = (
     Folder("inputs", SQL / "inputs", public=False),
+    Folder("core", SQL / "core"),
+    Folder("vendor", SQL / "vendor", public=False),
     Folder("analysis", SQL / "analysis"),
+    Folder("job", SQL / "job", phase=ACROSS_CAPTURES),
     Folder("checks", SQL / "checks"),
-    Folder("cluster", SQL / "cluster", phase=ACROSS_CAPTURES),
     Folder("export", SQL / "export", public=False),
 )
 STAMPS = {

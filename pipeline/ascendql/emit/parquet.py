@@ -1,7 +1,6 @@
 """`parquet/<table>/<capture>.parquet`, with the table's documentation in the file's metadata."""
 
 import json
-from functools import partial
 from pathlib import Path
 
 from ascendql.emit.target import Target
@@ -16,7 +15,11 @@ _ENCODING = "COMPRESSION zstd, COMPRESSION_LEVEL 1, DICTIONARY_SIZE_LIMIT 2000, 
 
 
 def parquet_sinks(target: Target, phase: int) -> list[Sink]:
-    def write(stage: Stage, cursor: Connection) -> None:
+    return [parquet_sink(target, stage) for stage in target.graph.public(phase)]
+
+
+def parquet_sink(target: Target, stage: Stage) -> Sink:
+    def write(cursor: Connection) -> None:
         path = target.file("parquet", stage.name, f"{target.capture_id}.parquet")
         # An ENUM is written as text all the same, without looking up each row's value in a dictionary.
         name = literal(target.capture_id)
@@ -24,7 +27,7 @@ def parquet_sinks(target: Target, phase: int) -> list[Sink]:
         query = f"SELECT * {stamped} FROM {identifier(stage.name)}"
         target.row_counts[stage.name] = write_parquet(cursor, stage, query, path)
 
-    return [Sink(f"parquet/{s.name}", (s.name,), partial(write, s), can_wait=True) for s in target.graph.public(phase)]
+    return Sink(f"parquet/{stage.name}", (stage.name,), write, can_wait=True)
 
 
 def write_parquet(cursor: Connection, stage: Stage, query: str, path: Path) -> int:

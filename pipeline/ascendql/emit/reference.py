@@ -2,7 +2,7 @@
 
 from ascendql.engine.graph import Graph
 from ascendql.engine.stage import Stage
-from ascendql.library import ACROSS_CAPTURES, PER_CAPTURE, STAMPS
+from ascendql.library import PER_CAPTURE, STAMPS
 
 _INTRODUCTION = """\
 # Tables
@@ -18,14 +18,18 @@ _INTRODUCTION = """\
 def table_reference(graph: Graph) -> str:
     stamps = " and ".join(f"`{name}` ({stamp.comment})" for name, stamp in STAMPS.items())
     lines = [_INTRODUCTION]
-    for phase, title, opening in (
-        (PER_CAPTURE, "Per capture", f"Each starts with {stamps}."),
-        (ACROSS_CAPTURES, "Across captures", "Each has one file for the whole result."),
+    for is_per_capture, title, opening in (
+        (True, "Per capture", f"Each starts with {stamps}."),
+        (False, "Across captures", "Each has one file for the whole result."),
     ):
-        stages = sorted(graph.public(phase), key=lambda stage: stage.name)
+        stages = sorted((s for s in graph.public() if _has_file_per_capture(s) == is_per_capture), key=lambda s: s.name)
         lines += [f"## {title}\n", f"{opening}\n", ", ".join(f"[{s.name}](#{s.name})" for s in stages) + "\n"]
         lines += map(_table, stages)
     return "\n".join(lines)
+
+
+def _has_file_per_capture(stage: Stage) -> bool:
+    return stage.phase == PER_CAPTURE or stage.header.per_capture_files
 
 
 def _table(stage: Stage) -> str:

@@ -87,7 +87,7 @@ def _parse_sql_stage(path: Path, text: str, macros: str) -> dict[str, Any]:
 
 def _link_parts(stages: dict[str, Stage]) -> None:
     for stage in list(stages.values()):
-        for other in (*stage.reads, stage.header.into):
+        for other in (*stage.reads, stage.header.into, stage.header.replaces):
             if other is not None and other not in stages:
                 raise StageError(f"{stage.path}: there is no table {other}. `ascendql stages --all` lists them.")
         if into := stage.header.into:

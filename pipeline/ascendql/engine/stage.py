@@ -12,13 +12,14 @@ from ascendql.errors import StageError
 # When a query can have rows: always, never, if a table has some, or if "all" or "any" of the terms that follow hold.
 RowsNeed: TypeAlias = bool | str | list["RowsNeed"]
 
-_FIELD = re.compile(r"(version|grain|into|scope|inline):\s*(.*)")
+_FIELD = re.compile(r"(version|grain|into|scope|inline|replaces|files):\s*(.*)")
+_CHOICES = {"scope": ("public", "private"), "inline": ("true", "false"), "files": ("one", "per capture")}
 _NAME = re.compile(r"[a-z_][a-z0-9_]*")
 
 
 @dataclass(frozen=True)
 class Folder:
-    """A tree of stage files. Phase 0 runs once per unit of work; phase 1 runs once over the results of all units."""
+    """A tree of stage files. Phase 0 runs once per unit of work; each later one runs once over the results so far."""
 
     layer: str
     path: Path
@@ -34,6 +35,10 @@ class Header:
     into: str | None
     private: bool
     inline: bool
+    # The table of an earlier phase whose rows give way to this stage's, and the columns on which they match.
+    replaces: str | None = None
+    replaces_by: tuple[str, ...] = ()
+    per_capture_files: bool = False
 
 
 @dataclass(frozen=True)
@@ -109,17 +114,25 @@ def header_from_lines(path: Path, lines: Iterable[str], prefix: str = "") -> Hea
             f"{path}: the header is incomplete. Start the file with what a row is, "
             f"then '{prefix}version: 1' and '{prefix}grain: <the columns that make a row unique, or none>'."
         )
-    for name, allowed in (("scope", ("public", "private")), ("inline", ("true", "false"))):
+    for name, allowed in _CHOICES.items():
         if fields.get(name, allowed[0]) not in allowed:
             raise StageError(f"{path}: '{name}' is {' or '.join(allowed)}, not {fields[name]!r}.")
+    replaces, _, key = fields.get("replaces", "").partition(" by ")
     return Header(
         description=" ".join(description),
         version=int(fields["version"]),
-        grain=() if fields["grain"] == "none" else tuple(name.strip() for name in fields["grain"].split(",")),
+        grain=() if fields["grain"] == "none" else _names(fields["grain"]),
         into=fields.get("into"),
-        private=fields.get("scope") == "private" or "into" in fields,
+        private=fields.get("scope") == "private" or "into" in fields or "replaces" in fields,
         inline=fields.get("inline") == "true",
+        replaces=replaces or None,
+        replaces_by=_names(key),
+        per_capture_files=fields.get("files") == "per capture",
     )
+
+
+def _names(listed: str) -> tuple[str, ...]:
+    return tuple(listed.replace(",", " ").split())
 
 
 def can_have_rows(need: RowsNeed, filled: Container[str]) -> bool:

@@ -1,19 +1,20 @@
-"""After the units: the tables across captures, and what those add to the captures' own tables."""
+"""After the units: the stages that run once, over the Parquet of all captures."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from pathlib import Path
 
-from ascendql.emit.parquet import parquet_sinks, write_parquet
+from ascendql.emit.parquet import parquet_sink, write_parquet
 from ascendql.emit.target import Target
 from ascendql.engine.graph import Graph
 from ascendql.engine.quoting import identifier, literal
 from ascendql.engine.run import Sink
 from ascendql.engine.session import Connection
-from ascendql.library import ACROSS_CAPTURES, PER_CAPTURE
+from ascendql.engine.stage import Stage
+from ascendql.library import ACROSS_CAPTURES, AFTER_JOB
 from ascendql.loaders import option_loaders
 from ascendql.options import Options, Resources
+from ascendql.result.catalog import select_table
 from ascendql.result.manifest import CaptureEntry
 from ascendql.result.publish import Staging, list_files
 from ascendql.result.stages import empty_table_loaders, run_on_result, table_loaders
@@ -32,41 +33,82 @@ def analyze_across(
     place: Staging,
     also: Sequence[Sink] = (),
 ) -> dict[str, float]:
-    """Complete the new result; return the seconds that each stage took."""
-    tables = [stage.name for stage in graph.public(PER_CAPTURE)]
-    loaders = table_loaders(place.new, tables) | empty_table_loaders(graph, entries)
-    loaders |= option_loaders(options)
-    # Written aside: stages still read these tables, and a file that was kept is a link into the present result.
-    aside = Target(place.scratch / "across", _ALL, graph, options)
-    sinks = [
-        *parquet_sinks(aside, ACROSS_CAPTURES),
-        Sink("parquet/captures", ("captures", "job_devices"), partial(_write_job_ids, aside)),
-        Sink("parquet/findings", ("job_findings",), partial(_write_findings, aside), if_rows=True),
-        *also,
-    ]
+    """Complete the new result, and the row counts of `entries`; return the seconds that each stage took.
+
+    The sinks in `also` run in the last phase.
+    """
     threads = resources.threads or min(os.cpu_count() or 1, _DEFAULT_THREADS)
     share = Resources(resources.memory_limit or _DEFAULT_MEMORY, threads)
-    seconds = run_on_result(graph, loaders, sinks, place.scratch, share)
-    place.take(aside.folder, list_files(aside.folder))
+    analysed = {entry.capture_id: entry for entry in entries if entry.status != "failed"}
+    seconds: dict[str, float] = {}
+    for phase in (ACROSS_CAPTURES, AFTER_JOB):
+        stored = [stage.name for stage in graph.public() if stage.phase < phase]
+        loaders = table_loaders(place.new, stored) | empty_table_loaders(graph, entries) | option_loaders(options)
+        # Written aside: stages still read these tables, and a file that was kept is a link into the present result.
+        aside = Target(place.scratch / "across", _ALL, graph, options)
+        sinks = [*_sinks(aside, phase, analysed, place), *(also if phase == AFTER_JOB else ())]
+        seconds |= run_on_result(graph, loaders, sinks, place.scratch, share)
+        place.take(aside.folder, list_files(aside.folder))
     return seconds
 
 
-def _write_job_ids(target: Target, cursor: Connection) -> None:
-    """Write again each file of `captures` whose job has changed."""
-    cursor.execute(
-        "CREATE TEMP TABLE moved AS SELECT DISTINCT c.* REPLACE (j.job_id AS job_id) FROM captures AS c "
-        "JOIN job_devices AS j ON c.capture_id = j.capture_id AND c.job_id IS DISTINCT FROM j.job_id"
-    )
-    for (capture,) in cursor.execute("SELECT capture_id FROM moved").fetchall():
-        query = f"FROM moved WHERE capture_id = {literal(capture)}"
-        write_parquet(cursor, target.graph["captures"], query, _file(target, "captures", capture))
+def _sinks(target: Target, phase: int, entries: Mapping[str, CaptureEntry], place: Staging) -> Iterator[Sink]:
+    for stage in (stage for stage in target.graph if stage.phase == phase):
+        if table := stage.header.replaces:
+            replace = partial(_replace_rows, target, stage, target.graph[table], entries, place)
+            yield Sink(f"parquet/{table}", (stage.name, table), replace, if_rows=True)
+        elif stage.public and stage.header.per_capture_files:
+            yield Sink(f"parquet/{stage.name}", (stage.name,), partial(_write_per_capture, target, stage, entries))
+        elif stage.public:
+            yield parquet_sink(target, stage)
+    if phase == ACROSS_CAPTURES:
+        yield Sink("parquet/findings", ("job_findings",), partial(_write_findings, target), if_rows=True)
 
 
 def _write_findings(target: Target, cursor: Connection) -> None:
     findings = target.graph["findings"]
     columns = ", ".join(map(identifier, findings.columns))
-    write_parquet(cursor, findings, f"SELECT {columns} FROM job_findings", _file(target, "findings", _ALL))
+    path = target.file("parquet", "findings", f"{_ALL}.parquet")
+    write_parquet(cursor, findings, f"SELECT {columns} FROM job_findings", path)
 
 
-def _file(target: Target, table: str, name: str) -> Path:
-    return target.file("parquet", table, f"{name}.parquet")
+def _write_per_capture(target: Target, stage: Stage, entries: Mapping[str, CaptureEntry], cursor: Connection) -> None:
+    for capture_id, rows in _rows_by_capture(cursor, stage, list(entries)):
+        _write(target, stage, entries[capture_id], rows, cursor)
+
+
+def _replace_rows(
+    target: Target, stage: Stage, table: Stage, entries: Mapping[str, CaptureEntry], place: Staging, cursor: Connection
+) -> None:
+    """Write again each file of `table` in which the rows of `stage` change something."""
+    new, columns = identifier(stage.name), ", ".join(map(identifier, table.columns))
+    key = ", ".join(map(identifier, {"capture_id", *stage.header.replaces_by}))
+    changed = cursor.execute(
+        f"SELECT DISTINCT capture_id FROM (SELECT {columns} FROM {new} "
+        f"EXCEPT SELECT {columns} FROM {identifier(table.name)} SEMI JOIN {new} USING ({key}))"
+    ).fetchall()
+    typed = ", ".join(f"{identifier(name)}::{kind} AS {identifier(name)}" for name, kind in table.columns.items())
+    for capture_id, rows in _rows_by_capture(cursor, stage, [capture_id for (capture_id,) in changed]):
+        kept = f"FROM ({select_table(place.new, table.name, capture_id)}) ANTI JOIN ({rows}) USING ({key})"
+        query = f"FROM ({kept} UNION ALL SELECT {typed} FROM ({rows}))"
+        order = ", ".join(map(identifier, table.header.grain))
+        _write(target, table, entries[capture_id], f"{query} ORDER BY {order}", cursor)
+
+
+def _rows_by_capture(cursor: Connection, stage: Stage, capture_ids: list[str]) -> Iterator[tuple[str, str]]:
+    """A query for each capture's rows of `stage`. They are sorted by a number, so that none scans the others' rows."""
+    if not capture_ids:
+        return
+    listed = f"[{', '.join(map(literal, capture_ids))}]"
+    cursor.execute(
+        f"CREATE OR REPLACE TEMP TABLE by_capture AS SELECT * EXCLUDE (_row) "
+        f"FROM (SELECT *, row_number() OVER () AS _row FROM {identifier(stage.name)}) "
+        f"JOIN unnest({listed}) WITH ORDINALITY AS c (capture_id, _file) USING (capture_id) ORDER BY _file, _row"
+    )
+    for number, capture_id in enumerate(capture_ids, 1):
+        yield capture_id, f"SELECT * EXCLUDE (_file) FROM by_capture WHERE _file = {number}"
+
+
+def _write(target: Target, table: Stage, entry: CaptureEntry, query: str, cursor: Connection) -> None:
+    path = target.file("parquet", table.name, f"{entry.capture_id}.parquet")
+    entry.row_counts[table.name] = write_parquet(cursor, table, query, path)

@@ -7,7 +7,7 @@ SELECT
     min(severity) AS severity,             -- warning if a result may mislead without it; info if it is ordinary
     CAST(sum(count) AS BIGINT) AS count,   -- how many rows or values
     message                                -- what happened, in words
-FROM rec_quality
+FROM quality_notes
 WHERE count > 0
 GROUP BY device_id, code, message
 ORDER BY severity DESC, code, device_id

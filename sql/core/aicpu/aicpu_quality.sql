@@ -1,7 +1,7 @@
 -- One row per device and kind of AI CPU record that has no name.
 -- version: 1
 -- grain: device_id, code
--- into: rec_quality
+-- into: quality_notes
 SELECT
     device_id,
     CASE match_status WHEN 'matched' THEN 'aicpu_unnamed' ELSE 'aicpu_unmatched' END AS code,

@@ -1,7 +1,7 @@
 -- One row per device and reason for which a reading of memory has no row of its own.
 -- version: 1
 -- grain: device_id, code
--- into: rec_quality
+-- into: quality_notes
 WITH counted AS (
     SELECT
         device_id,

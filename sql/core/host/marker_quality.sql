@@ -1,7 +1,7 @@
 -- One row if --step-marker names no range of the capture.
 -- version: 1
 -- grain: code
--- into: rec_quality
+-- into: quality_notes
 WITH commonest AS (
     SELECT
         name,

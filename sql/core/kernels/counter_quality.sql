@@ -1,7 +1,7 @@
 -- One row per device with counters that cannot be true.
 -- version: 1
 -- grain: device_id
--- into: rec_quality
+-- into: quality_notes
 SELECT
     device_id,
     'impossible_counters' AS code,

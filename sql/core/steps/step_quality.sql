@@ -1,7 +1,7 @@
 -- One row per device on which some of the marked ranges did not become steps as they are.
 -- version: 1
 -- grain: device_id
--- into: rec_quality
+-- into: quality_notes
 SELECT
     c.device_id,
     'steps_adjusted' AS code,

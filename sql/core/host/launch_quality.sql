@@ -1,7 +1,7 @@
 -- One row per device with kernels that are not in `launches`.
 -- version: 1
 -- grain: device_id
--- into: rec_quality
+-- into: quality_notes
 SELECT
     device_id,
     'kernels_without_launch' AS code,

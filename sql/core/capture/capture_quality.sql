@@ -1,7 +1,7 @@
 -- One row per kind of data that the capture or a device lacks altogether.
 -- version: 1
 -- grain: device_id, code
--- into: rec_quality
+-- into: quality_notes
 WITH holdings AS (
     SELECT
         d.device_id,

@@ -1,7 +1,7 @@
 -- One row per device and kind of task that is set aside, unmatched or odd.
 -- version: 1
 -- grain: device_id, code, message
--- into: rec_quality
+-- into: quality_notes
 WITH kinds AS MATERIALIZED (
     SELECT
         device_id,

@@ -1,7 +1,7 @@
 -- One row if some host calls have no usable time.
 -- version: 1
 -- grain: code
--- into: rec_quality
+-- into: quality_notes
 SELECT
     'calls_without_time' AS code,
     'info' AS severity,

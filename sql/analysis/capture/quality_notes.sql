@@ -1,0 +1,6 @@
+-- One row per count of something dropped, unmatched, repaired or missing. A stage adds rows with `into: quality_notes`.
+-- version: 1
+-- grain: none
+-- scope: private
+-- inline: true
+SELECT * FROM input_quality
