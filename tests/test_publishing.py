@@ -103,6 +103,7 @@ def test_a_second_run_into_the_same_folder_is_refused(made, out, cli):
     with staging(out, []):
         done = cli("analyze", made(), "-o", out)
     assert (done.returncode, "another run is writing" in done.stderr) == (2, True)
+    assert str(out.parent / ".out.ascendql" / "lock") in done.stderr
     assert_whole(out, made("graph"))
 
 

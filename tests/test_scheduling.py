@@ -9,9 +9,16 @@ from ascendql.engine.session import open_database, scalar, share_cores, usable_c
 @pytest.mark.parametrize(("cores", "most", "queries", "threads"), [(1, 4, 1, 1), (2, 4, 2, 1), (16, 4, 4, 13)])
 def test_queries_and_shared_threads_add_up_to_the_cores(monkeypatch, cores, most, queries, threads):
     monkeypatch.setattr("ascendql.engine.session.usable_cores", lambda connection: cores)
-    with open_database() as connection:
+    with open_database(memory_limit=10**11) as connection:
         assert share_cores(connection, most) == queries
         assert scalar(connection, "SELECT current_setting('threads')") == threads
+
+
+@pytest.mark.parametrize(("gigabytes", "threads"), [(0.3, 2), (1, 2), (2, 4), (10, 21), (1000, 192)])
+def test_192_cores_are_used_only_as_far_as_the_memory_limit_allows(monkeypatch, gigabytes, threads):
+    monkeypatch.setattr("ascendql.engine.session.usable_cores", lambda connection: 192)
+    with open_database(memory_limit=int(gigabytes * 10**9)) as connection:
+        assert share_cores(connection, 2) + scalar(connection, "SELECT current_setting('threads')") - 1 == threads
 
 
 @pytest.mark.parametrize(("threads", "allowed", "expected"), [(1, 8, 1), (8, 3, 3)])

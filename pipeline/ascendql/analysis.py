@@ -98,7 +98,7 @@ def analyze(
         staging(Path(out), [capture.path for capture in captures]) as place,
         ExitStack() as stack,
     ):
-        units = _plan(captures, graph, options, resources, place.scratch)
+        units = plan_units(captures, graph, options, resources, place.scratch)
         fingerprint = digest([unit.entry.fingerprint for unit in units], benchmark_fingerprint(baseline))
         done = {} if force else _reusable(place)
         if (
@@ -109,7 +109,7 @@ def analyze(
         ):
             return Result(Path(out), list(done.values()))
         other = stack.enter_context(open_benchmark(baseline, watcher, step_marker))
-        entries = _analyze_captures(units, done, resources, place, watcher)
+        entries = analyze_captures(units, done, resources, place, watcher)
         seconds = analyze_across(graph, entries, options, resources, place)
         write_catalog(place.new, graph.public())
         per_capture = {file for entry in entries for file in entry.files}
@@ -154,7 +154,9 @@ def open_benchmark(path: Path | None, watcher: Watcher, step_marker: str | None 
         yield out
 
 
-def _plan(captures: list[Capture], graph: Graph, options: Options, resources: Resources, scratch: Path) -> list[Unit]:
+def plan_units(
+    captures: list[Capture], graph: Graph, options: Options, resources: Resources, scratch: Path
+) -> list[Unit]:
     units: dict[str, Unit] = {}
     for capture in captures:
         name = first_choice = capture_id(capture)
@@ -181,7 +183,7 @@ def _is_whole(place: Staging) -> bool:
     return place.previous is not None and all((place.out / file).is_file() for file in place.previous.files)
 
 
-def _analyze_captures(
+def analyze_captures(
     units: list[Unit], done: dict[str, CaptureEntry], resources: Resources, place: Staging, watcher: Watcher
 ) -> list[CaptureEntry]:
     fresh = {}

@@ -1,5 +1,6 @@
 """Our stage library: the folders of `sql/`, their sources, and the analyst's own stages."""
 
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -51,6 +52,6 @@ def _our_graph() -> Graph:
 
 def _build(folders: tuple[Folder, ...]) -> Graph:
     engine = [path.read_bytes() for path in sorted((PACKAGE / "engine").glob("*.py"))]
-    cache_file = user_cache_path("ascendql") / f"stages-{digest(SQL, engine)}.json"
+    cache_file = user_cache_path("ascendql") / f"stages-{digest(SQL, engine, sys.version_info[:2])}.cache"
     sources = [threshold_source(), *(source.stage for source in read_sources(SQL).values())]
     return build_graph(folders, SQL / "macros", sources, STAMPS, Cache(cache_file))

@@ -167,14 +167,15 @@ def test_a_corrupt_rank_is_named_and_a_rerun_redoes_only_that_one(job, serial, t
     assert (tmp_path / "earlier.parquet").read_bytes() == earlier
 
 
-def test_dask_gives_the_same_tables_though_a_worker_is_killed(job, serial, tmp_path):
+def test_dask_gives_the_same_tables_though_a_worker_is_killed_and_the_scheduler_lacks_ascendql(job, serial, tmp_path):
     need_module("distributed")
     out, contact = tmp_path / "out", tmp_path / "scheduler.json"
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "cwd": tmp_path}
     with ExitStack() as stack:
+        without_us = "import runpy, sys; sys.modules['ascendql'] = None; runpy.run_module('dask', run_name='__main__')"
         scheduler = stack.enter_context(
-            started("-m", "dask", "scheduler", *local, "--port", 0, "--scheduler-file", contact, **quiet)
+            started("-c", without_us, "scheduler", *local, "--port", 0, "--scheduler-file", contact, **quiet)
         )
         until(lambda: contact.exists() and contact.read_text().rstrip().endswith("}"))
         address = json.loads(contact.read_text())["address"]

@@ -5,7 +5,9 @@ import shutil
 import pytest
 
 import ascendql
-from ascendql.answers.gate import judge, parse_percent
+from ascendql.answers.compare import Comparison, Pair
+from ascendql.answers.gate import judge, parse_metrics, parse_percent
+from ascendql.answers.pairs import Device
 from ascendql.comparison import compare
 from support.results import edit, read_csv, writable_copy
 
@@ -56,6 +58,41 @@ def test_the_gate_passes_noise_and_speed_ups_and_fails_slow_kernels(made, analys
     assert gate(base, slow) == "failed"
     assert gate(base, slow, "step") == "failed"
     assert gate(slow, base) == "passed"
+
+
+def changed(**figures):
+    """A comparison of one pair, from the change in percent and the status of `computing` and `e2e`."""
+    rows = [
+        {"name": name, "new_ns": 1, "change_percent": by, "status": status} for name, (by, status) in figures.items()
+    ]
+    device = Device("capture", 0, 0)
+    return Comparison([Pair(device, device, 3, 3, True, {"figure": rows})], [], [])
+
+
+@pytest.mark.parametrize(
+    ("change", "status", "verdict"),
+    [(5, "slower", "passed"), (5.01, "slower", "failed"), (4, "noise", "passed"), (40, "noise", "inconclusive")],
+)
+def test_the_gate_fails_only_a_change_that_is_over_the_limit_and_no_noise(change, status, verdict):
+    assert judge(changed(computing=(change, status), e2e=(0, "same")), "computing", 5).status == verdict
+
+
+def test_the_default_gate_says_that_the_step_grew_and_was_not_judged():
+    doubled = changed(computing=(0, "same"), e2e=(100, "slower"))
+    verdict = judge(doubled, "computing", 5)
+    assert verdict.status == "passed"
+    assert "The step of rank 0 grew by 100.00% and was not judged: --metric both" in verdict.reason
+    assert "not judged" not in judge(doubled, "computing", 100).reason
+    both = judge(doubled, "both", 5)
+    assert (both.status, "not judged" in both.reason) == ("failed", False)
+    assert both.reason.index("step time") < both.reason.index("computing time")
+
+
+def test_both_metrics_can_be_named_in_three_ways():
+    for given in ("both", "step, computing", ["step", "computing"]):
+        assert parse_metrics(given) == ["computing", "step"]
+    with pytest.raises(ascendql.AscendqlError, match="'e2e' is none of them"):
+        parse_metrics("e2e")
 
 
 def test_one_slow_rank_fails_the_gate_and_a_missing_one_leaves_it_open(made, analysed, tmp_path):
@@ -129,7 +166,7 @@ def test_the_command_takes_a_capture_and_prints_for_people_and_programs(made, an
     table = cli("compare", base, slow, "--fail-over", "5%")
     assert table.returncode == 1
     assert table.stdout.splitlines()[-1].startswith("gate failed: computing time per step of rank 0 changed by +3")
-    passed = cli("compare", base, analysed(slow), "--fail-over", "50%", "--format", "json")
+    passed = cli("compare", base, analysed(slow), "--fail-over", "50%", "--metric", "both", "--format", "json")
     [pair] = json.loads(passed.stdout)
     assert (passed.returncode, pair["gate"]["status"]) == (0, "passed")
     sizes = [abs(row["change_ns"]) for row in pair["shapes"]]

@@ -5,18 +5,17 @@ A command imports what it needs when it runs, so that `--help` stays quick.
 
 import atexit
 import gc
+import io
 import os
 import signal
 import sys
 
 import typer
 
-from ascendql.cli import analyze, compare, demo, findings, memory, query, stages, steps, summary, top, trace
-from ascendql.cli.printing import print_error
-from ascendql.errors import AscendqlError
-
-EXIT_BAD_INPUT = 2
-EXIT_INTERRUPTED = 130
+from ascendql.cli import analyze, compare, demo, findings, inspect, memory, query, stages, steps, summary, top, trace
+from ascendql.cli.exits import EXIT_BAD_INPUT as EXIT_BAD_INPUT
+from ascendql.cli.exits import EXIT_INTERRUPTED as EXIT_INTERRUPTED
+from ascendql.cli.exits import report_failure
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
@@ -30,6 +29,7 @@ for command in (
     trace.trace,
     compare.compare,
     stages.stages,
+    inspect.inspect,
     stages.lineage,
     stages.thresholds,
     demo.demo,
@@ -65,23 +65,20 @@ def main() -> None:
     os.environ.setdefault("DUCKDB_JE_MALLOC_CONF", f"narenas:{(os.cpu_count() or 1) // 4 + 1}")
     # A job scheduler stops us with SIGTERM; clear up as after Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        _run()
+    except (Exception, KeyboardInterrupt) as error:
+        sys.exit(report_failure(error))
+
+
+def _run() -> None:
     try:
         app(prog_name="ascendql")
-    except AscendqlError as error:
-        print_error(str(error))
-        sys.exit(EXIT_BAD_INPUT)
-    except OSError as error:
-        print_error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-        sys.exit(EXIT_BAD_INPUT)
-    except Exception as error:
-        import duckdb
-
-        from ascendql.result.connection import unreadable
-
-        # DuckDB wraps a Ctrl-C that comes during a query.
-        if isinstance(error.__cause__, KeyboardInterrupt):
-            sys.exit(EXIT_INTERRUPTED)
-        if not isinstance(error, duckdb.Error):
-            raise
-        print_error(str(unreadable(error)))
-        sys.exit(EXIT_BAD_INPUT)
+    except SystemExit as ending:
+        # Typer turns a closed pipe into status 1, which is that of a failed gate.
+        if isinstance(ending.__context__, BrokenPipeError):
+            raise ending.__context__ from None
+        sys.stdout.flush()
+        raise

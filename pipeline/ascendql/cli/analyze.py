@@ -5,12 +5,11 @@ from typing import Annotated
 
 import typer
 
-from ascendql.cli.arguments import BenchmarkOption, Language, LanguageOption, SetOption, StagesOption
+from ascendql.cli.arguments import BenchmarkOption, Language, LanguageOption, MemoryOption, SetOption, StagesOption
+from ascendql.cli.exits import EXIT_PARTLY_WRITTEN
 from ascendql.cli.printing import print_error
 from ascendql.cli.watcher import watching
 from ascendql.options import DEFAULT_OUTPUTS, DEFAULT_TRACE_MAX_SIZE, OUTPUTS
-
-EXIT_PARTLY_WRITTEN = 3
 
 
 def analyze(
@@ -30,10 +29,10 @@ def analyze(
     aicpu_match: Annotated[
         str, typer.Option(metavar="one-to-one|shared", help="Whether one task can name several AI CPU records.")
     ] = "one-to-one",
-    memory_limit: Annotated[
-        str | None, typer.Option(metavar="SIZE", help="Such as 2GB; beyond it, work spills to disk.")
+    memory_limit: MemoryOption = None,
+    threads: Annotated[
+        int | None, typer.Option(help="Threads per capture. Default: all cores, as far as memory allows.")
     ] = None,
-    threads: Annotated[int | None, typer.Option(help="Threads per capture. Default: all cores.")] = None,
     jobs: Annotated[
         int | None,
         typer.Option(metavar="N", help="Captures at once; they share cores and memory. Default: as many as fit."),

@@ -29,6 +29,12 @@ SetOption = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="Override a row of `ascendql thresholds`. Repeatable."),
 ]
+StepMarkerOption = Annotated[
+    str | None, typer.Option("--step-marker", metavar="NAME", help="Host ranges of this name are the steps.")
+]
+MemoryOption = Annotated[
+    str | None, typer.Option("--memory-limit", metavar="SIZE", help="Such as 2GB; beyond it, work spills to disk.")
+]
 BenchmarkOption = Annotated[
     Path | None, typer.Option("--benchmark", metavar="PATH", help="A capture or a result to compare with.")
 ]

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from ascendql.answers.compare import SECTIONS, Comparison, Pair
-from ascendql.answers.gate import judge_pair, worst_first
+from ascendql.answers.gate import judge_pair, parse_metrics, worst_first
 from ascendql.answers.top import KEYS
 from ascendql.cli.arguments import Format
 from ascendql.cli.printing import print_json, print_rows, print_text
@@ -30,12 +30,15 @@ def print_comparison(comparison: Comparison, metric: str, percent: float | None,
         rows = [_identity(p) | row for p in comparison.pairs for section in SECTIONS for row in p.changes[section]]
         print_rows(list(rows[0]), (list(row.values()) for row in rows), form)
     elif comparison.pairs:
-        pairs = worst_first(comparison, metric)
-        if len(pairs) > 1:
-            lines = ([str(pair), *_change_cells(pair.figure(metric))] for pair in pairs)
-            print_rows([f"{metric} per step", *_CHANGE_HEADERS], lines, form)
-            print_text("\nThe worst of them follows; --rank shows another.\n")
-        _print_pair(pairs[0], limit)
+        metrics = parse_metrics(metric)
+        if len(comparison.pairs) > 1:
+            for name in metrics:
+                lines = ([str(pair), *_change_cells(pair.figure(name))] for pair in worst_first(comparison, name))
+                print_rows([f"{name} time per step", *_CHANGE_HEADERS], lines, form)
+                print()
+            print_text("The worst of them follows; --rank shows another.\n")
+        worst = max(comparison.pairs, key=lambda p: max(p.figure(name)["change_percent"] or 0 for name in metrics))
+        _print_pair(worst, limit)
 
 
 def _identity(pair: Pair) -> Row:

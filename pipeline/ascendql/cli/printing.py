@@ -1,5 +1,6 @@
 """Prints rows and messages. Whatever a capture's names hold, they reach the terminal as harmless text."""
 
+import codecs
 import csv
 import json
 import math
@@ -41,7 +42,8 @@ def print_json(value: object) -> None:
 def print_rows(headers: Sequence[str], rows: Iterable[Sequence[Any]], form: Format) -> None:
     """CSV and JSON stream every row; a table stops at MAX_TABLE_ROWS."""
     if form is Format.csv:
-        lines = ([_csv_cell(value) for value in row] for row in chain([headers], rows))
+        cell = _terminal_cell if sys.stdout.isatty() else _csv_cell
+        lines = ([cell(value) for value in row] for row in chain([headers], rows))
         csv.writer(sys.stdout, lineterminator="\n").writerows(lines)
     elif form is Format.json:
         separator = "[\n"
@@ -79,6 +81,10 @@ def _csv_cell(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
+def _terminal_cell(value: object) -> object:
+    return harmless(str(_csv_cell(value))) if isinstance(value, str) else value
+
+
 def _finite(value: object) -> object:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
@@ -87,4 +93,7 @@ def _json(value: object, indent: int | None = None) -> str:
     def plain(other: object) -> object:
         return float(other) if isinstance(other, Decimal) else str(other)
 
-    return json.dumps(value, ensure_ascii=False, indent=indent, default=plain)
+    is_utf8 = codecs.lookup(sys.stdout.encoding or "utf-8").name == "utf-8"
+    text = json.dumps(value, ensure_ascii=not is_utf8, indent=indent, default=plain)
+    # JSON escapes only the first 32 control characters, so a line break here is part of the layout.
+    return _CONTROL.sub(lambda match: "\n" if match[0] == "\n" else f"\\u{ord(match[0]):04x}", text)

@@ -13,15 +13,21 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode(errors="backslashreplace")).hexdigest()[:24]
 
 
+def _checksum(content: bytes) -> bytes:
+    return hashlib.sha256(content).hexdigest().encode()
+
+
 class Cache:
-    """Values by the digest of all that they depend on. A file that cannot be read or written only costs time."""
+    """Values by the digest of all that they depend on. A file that is damaged or cannot be written only costs time."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.stored: dict[str, Any] = {}
         self.used: dict[str, Any] = {}
-        with suppress(OSError, ValueError):
-            self.stored = json.loads(path.read_bytes())
+        with suppress(OSError):
+            checksum, _, content = path.read_bytes().partition(b"\n")
+            if checksum == _checksum(content):
+                self.stored = json.loads(content)
 
     def get(self, key: str, compute: Callable[[], Any]) -> Any:
         self.used[key] = self.stored[key] if key in self.stored else compute()
@@ -33,5 +39,6 @@ class Cache:
         with suppress(OSError):
             self.path.parent.mkdir(parents=True, exist_ok=True)
             partial = self.path.with_suffix(f".{os.getpid()}")
-            partial.write_text(json.dumps(self.used), encoding="utf-8")
+            content = json.dumps(self.used).encode()
+            partial.write_bytes(_checksum(content) + b"\n" + content)
             partial.replace(self.path)

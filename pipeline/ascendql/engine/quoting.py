@@ -8,6 +8,8 @@ import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from ascendql.errors import AscendqlError
+
 Columns = Mapping[str, str]
 
 
@@ -16,6 +18,8 @@ def identifier(name: str) -> str:
 
 
 def literal(value: str | Path) -> str:
+    if isinstance(value, Path) and not _is_utf8(str(value)):
+        require_plain_path(value)
     return "'" + _without_nul(str(value)).replace("'", "''") + "'"
 
 
@@ -24,8 +28,24 @@ def _without_nul(text: str) -> str:
     return text.replace("\0", "\ufffd")
 
 
+def require_plain_path(path: Path) -> None:
+    """DuckDB knows only paths in UTF-8, and when it looks for files it takes every backslash for a separator."""
+    for depth, name in enumerate(path.parts[bool(path.anchor) :], 1 + bool(path.anchor)):
+        if "\\" in name or not _is_utf8(name):
+            cause = "holds a backslash" if "\\" in name else "is not UTF-8 (GBK?)"
+            raise AscendqlError(
+                f"DuckDB cannot use {Path(*path.parts[:depth])}, because its name {cause}. "
+                "Rename it, or choose another folder."
+            )
+
+
+def _is_utf8(name: str) -> bool:
+    return name == name.encode(errors="replace").decode()
+
+
 def file_pattern(path: Path, pattern: str = "") -> str:
     """A literal for DuckDB's file readers, which take brackets and stars in any part of a path for wildcards."""
+    require_plain_path(path)
     escaped = glob.escape(str(path))
     return literal(f"{escaped}/{pattern}" if pattern else escaped)
 

@@ -16,6 +16,8 @@ Connection: TypeAlias = duckdb.DuckDBPyConnection
 
 # DuckDB counts only its buffers against its limit. The rest is left for what it and Python take besides.
 _ACCOUNTED_SHARE = 0.85
+# Each thread has buffers of its own that cannot spill, so a small memory limit allows only a few threads.
+_BYTES_PER_THREAD, _FEWEST_THREADS = 400 * 10**6, 2
 _SQLITE_FULL = 13
 
 
@@ -49,7 +51,8 @@ def share_cores(connection: Connection, most_queries: int) -> int:
 
     Two queries on a core each take a quarter less time than both on two: no partial results have to be merged.
     """
-    cores = usable_cores(connection)
+    memory = scalar(connection, "SELECT parse_formatted_bytes(current_setting('max_memory'))")
+    cores = min(usable_cores(connection), max(_FEWEST_THREADS, memory // _BYTES_PER_THREAD))
     queries = min(cores, most_queries)
     connection.execute(f"SET threads = {cores - queries + 1}")
     return queries

@@ -8,8 +8,9 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import contextmanager
 from multiprocessing import resource_tracker
 
 from loky import ProcessPoolExecutor
@@ -53,17 +54,27 @@ def _new_pool() -> ProcessPoolExecutor:
 
 
 def _submit(pool: ProcessPoolExecutor, unit: Unit) -> Future[Outcome]:
-    """The first unit starts the worker. It inherits a blocked Ctrl-C, which is for the parent alone to handle."""
-    resource_tracker.ensure_running()  # Its own start would lift the block.
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     future: Future[Outcome] = Future()
     try:
-        future = pool.submit(analyze_unit, unit)
+        with _ctrl_c_blocked():
+            future = pool.submit(analyze_unit, unit)
     except BrokenExecutor as error:
         future.set_exception(error)
+    return future
+
+
+@contextmanager
+def _ctrl_c_blocked() -> Iterator[None]:
+    """A worker that starts in this block inherits it, so only the parent handles Ctrl-C. Windows has no such block."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    resource_tracker.ensure_running()  # Starting the tracker later would lift the block.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-    return future
 
 
 def _follow_parent(parent: int) -> None:

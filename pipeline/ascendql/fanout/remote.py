@@ -1,13 +1,16 @@
 """Runs units on a Dask cluster whose workers share our file system."""
 
 import logging
+import pickle
 import queue
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from ascendql.errors import AscendqlError
 from ascendql.fanout.unit import Outcome, Unit, analyze_unit, lost
@@ -35,7 +38,7 @@ def run_on_dask(units: Sequence[Unit], address: str) -> Generator[Outcome, None,
     with _connect(address) as client:
         try:
             _check_workers(client, address, wanted)
-            pending = {client.submit(_work, unit, wanted, pure=False): unit for unit in units}
+            pending = {_submit(client, partial(_work, unit, wanted)): unit for unit in units}
             for future in pending:
                 future.add_done_callback(finished.put)
             while pending and (future := _next(finished, client)) is not None:
@@ -77,6 +80,11 @@ def _check_workers(client: Any, address: str, wanted: Path) -> None:
         # A worker that has just died is Dask's to cope with.
         if isinstance(answer, Exception) and not isinstance(answer, OSError):
             raise AscendqlError(f"the Dask worker {worker} cannot be used: {answer}")
+
+
+def _submit(client: Any, work: Callable[[], Outcome]) -> Any:
+    """The scheduler unpickles each task, and may not have ascendql. So it gets bytes that only the worker opens."""
+    return client.submit(lambda packed: pickle.loads(packed)(), pickle.dumps(work), key=f"ascendql-{uuid4().hex}")
 
 
 def _next(finished: queue.SimpleQueue[Any], client: Any) -> Any:

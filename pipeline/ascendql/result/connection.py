@@ -55,6 +55,11 @@ def require_readable(connection: Connection, views: Iterable[str]) -> None:
             raise unreadable(f"table {name}: {error}") from None
 
 
+def is_reading_error(error: BaseException) -> bool:
+    """Whether DuckDB's Parquet reader may have raised this. It raises the bare base class for damaged pages."""
+    return type(error) in (duckdb.Error, duckdb.IOException, duckdb.InvalidInputException)
+
+
 def unreadable(cause: object) -> ResultError:
     """Views read their files only when they are queried, so damage can show at any point."""
     return ResultError(f"the result cannot be read: {str(cause).splitlines()[0]}\nAnalyse again with --force.")

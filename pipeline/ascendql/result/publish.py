@@ -14,6 +14,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from ascendql.engine.quoting import require_plain_path
 from ascendql.errors import ResultError
 from ascendql.result.manifest import MANIFEST, Manifest, is_result, read_manifest
 
@@ -35,7 +36,7 @@ class Staging:
             (self.new / file).parent.mkdir(parents=True, exist_ok=True)
             try:
                 os.link(self.out / file, self.new / file, follow_symlinks=False)
-            except OSError:
+            except (OSError, NotImplementedError):
                 shutil.copy2(self.out / file, self.new / file, follow_symlinks=False)
 
     def take(self, folder: Path, files: Iterable[str]) -> None:
@@ -65,10 +66,11 @@ def list_files(folder: Path) -> list[str]:
 def staging(out: Path, inputs: Iterable[Path]) -> Iterator[Staging]:
     """Lock OUT and give a place to build its next content. Nothing of that place outlives the block."""
     out = out.resolve()
+    require_plain_path(out)
     for path in inputs:
         if path.resolve().is_relative_to(out):
             raise ResultError(f"{out} holds the capture {path}, and a run replaces it. Choose another folder with -o.")
-    if Path.cwd().is_relative_to(out) or out.is_mount():
+    if Path.cwd().is_relative_to(out) or os.path.ismount(out):
         raise ResultError(
             f"{out} is the working directory or a mount point, and cannot be replaced. Name a folder in it."
         )
@@ -77,9 +79,15 @@ def staging(out: Path, inputs: Iterable[Path]) -> Iterator[Staging]:
         work.mkdir(parents=True, exist_ok=True)
         lock = FileLock(work / "lock", timeout=0).acquire()
     except Timeout:
-        raise ResultError(f"another run is writing {out}. Wait for it, or choose another folder with -o.") from None
+        raise ResultError(
+            f"another run is writing {out}: it holds the lock {work / 'lock'}. "
+            "Wait for it, or choose another folder with -o."
+        ) from None
     except OSError as error:
-        raise ResultError(f"cannot write beside {out}: {error.strerror}. Choose another folder with -o.") from error
+        raise ResultError(
+            f"cannot write beside {out}: the lock {work / 'lock'} cannot be made ({error.strerror}). "
+            "Choose another folder with -o."
+        ) from error
     with lock:
         try:
             _recover(work, out)

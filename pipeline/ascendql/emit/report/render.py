@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import jinja2
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 from platformdirs import user_cache_path
 
@@ -76,11 +78,18 @@ def _environment(page: Page) -> Environment:
     return environment
 
 
+class _TemplateCache(FileSystemBytecodeCache):
+    def load_bytecode(self, bucket: Bucket) -> None:
+        # Jinja unpickles the file, and damage can raise anything. The template is then compiled again.
+        with suppress(Exception):
+            super().load_bytecode(bucket)
+
+
 def _compiled_templates() -> FileSystemBytecodeCache | None:
     """Compiling them takes as long as all the queries. A cache folder that cannot be written only costs that time."""
     folder = user_cache_path("ascendql")
     pattern = f"template-{digest(Path(__file__).read_bytes(), jinja2.__version__)[:8]}-%s"
-    return FileSystemBytecodeCache(str(folder), pattern) if os.access(folder, os.W_OK) else None
+    return _TemplateCache(str(folder), pattern) if os.access(folder, os.W_OK) else None
 
 
 def _clip(value: object, limit: int) -> object:

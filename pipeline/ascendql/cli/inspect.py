@@ -1,0 +1,60 @@
+"""`ascendql inspect`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ascendql.cli.arguments import Format, FormatOption, MemoryOption, SetOption, StagesOption, StepMarkerOption
+from ascendql.cli.exits import EXIT_PARTLY_WRITTEN
+from ascendql.cli.printing import print_error
+from ascendql.cli.query import run_statements
+from ascendql.cli.watcher import watching
+from ascendql.options import Options, Resources, parse_size
+
+
+def inspect(
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="A capture, or a folder with captures below.")],
+    stage: Annotated[str, typer.Argument(metavar="STAGE", help="Any name from `ascendql stages --all`.")],
+    sql: Annotated[
+        str | None, typer.Argument(metavar="[SQL]", help="A query over any stages and macros; - reads standard input.")
+    ] = None,
+    overrides: SetOption = None,
+    folder: StagesOption = None,
+    step_marker: StepMarkerOption = None,
+    model_id: Annotated[int | None, typer.Option(help="As in analyze.")] = None,
+    iteration_id: Annotated[int | None, typer.Option(help="As in analyze.")] = None,
+    memory_limit: MemoryOption = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """Show the rows of any stage for a capture, private stages too, or query them. No result is written.
+
+    \b
+    Example:
+      ascendql inspect PROF_000001_20260709185547342_ABCDEFGH rec_tasks "SELECT count(*) FROM rec_tasks"
+    """
+    from contextlib import ExitStack
+
+    from ascendql.inspection import all_rows_query, open_stages
+    from ascendql.library import load_graph
+    from ascendql.thresholds import parse_overrides
+
+    options = Options(
+        model_id=model_id,
+        iteration_id=iteration_id,
+        step_marker=step_marker,
+        stages=folder and folder.absolute(),
+        overrides=parse_overrides(overrides or ()),
+    )
+    resources = Resources(None if memory_limit is None else parse_size("--memory-limit", memory_limit))
+    all_rows = all_rows_query(load_graph(options.stages), stage)
+    query = sys.stdin.read() if sql == "-" else sql or all_rows
+    with ExitStack() as stack:
+        with watching() as watcher:
+            connection, errors = stack.enter_context(open_stages(path, f"{stage} {query}", options, resources, watcher))
+        run_statements(connection, query, form)
+    for error in errors:
+        print_error(error)
+    if errors:
+        raise typer.Exit(EXIT_PARTLY_WRITTEN)
