@@ -35,7 +35,8 @@ lost AS (
         l.member,
         l.step_id,
         sum(CASE
-            WHEN 2 * l.size_bytes >= u.size_bytes AND l.duration_ns >= 1.5 * l.size_bytes * u.ns_per_byte
+            WHEN l.size_bytes >= threshold('slow_link_bytes_share') * u.size_bytes
+                AND l.duration_ns >= threshold('slow_link_ratio') * l.size_bytes * u.ns_per_byte
                 THEN l.duration_ns - CAST(l.size_bytes * u.ns_per_byte AS BIGINT)
             ELSE 0
         END) // count(*) AS lost_ns

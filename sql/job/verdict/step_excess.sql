@@ -1,4 +1,4 @@
--- One row per device and step: what it took beyond the middle rank of its stage in that step.
+-- One row per device and step: how much longer it took than the median rank of its pipeline stage.
 -- version: 1
 -- grain: member, step_id
 -- scope: private
@@ -6,7 +6,7 @@ WITH peaks AS (
     SELECT
         member,
         step_id,
-        -- A rank that spent longer in the call than it kept others waiting may have been waiting itself.
+        -- The longest wait that the rank caused. If it spent even longer in that call, it may have been waiting too.
         max(lead_ns) FILTER (member = last_member AND lead_ns > shortest_ns) AS peak_ns
     FROM shared_calls
     GROUP BY member, step_id
@@ -39,9 +39,12 @@ SELECT
     stage,
     step_id,
     peak_ns,
-    count(*) OVER own AS steps,
     low_median(e2e_ns) OVER own AS usual_step_ns,
-    CASE WHEN steps > 1 THEN low_median(peak_ns) OVER own ELSE 0 END AS usual_peak_ns,
+    -- From this length on, one wait stands out from the step and from the waits that this rank usually causes.
+    greatest(
+        threshold('stall_ns'), threshold('stall_step_share') * usual_step_ns,
+        CASE WHEN count(*) OVER own > 1 THEN threshold('stall_ratio') * low_median(peak_ns) OVER own END
+    ) AS long_wait_ns,
     low_median(steady_ns) OVER peers AS step_ns,
     low_median(computing_ns) OVER peers AS usual_computing_ns,
     computing_ns - usual_computing_ns AS compute_ns,
@@ -51,8 +54,6 @@ SELECT
     computing_ns + free_ns - CASE
         WHEN count(*) OVER peers > 1 THEN low_median(computing_ns + free_ns) OVER peers
         ELSE low_median(computing_ns + free_ns) OVER own
-    END AS own_ns,
-    -- One wait that stands out from the step and from what this rank causes in other steps.
-    peak_ns >= greatest(5000000, 0.2 * usual_step_ns, 3 * usual_peak_ns) AS has_peak
+    END AS own_ns
 FROM times
 WINDOW own AS (PARTITION BY member), peers AS (PARTITION BY job_id, stage, step_id)

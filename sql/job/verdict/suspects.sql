@@ -1,0 +1,76 @@
+-- One row per thing that holds up a job. `members` are the devices at fault; an absent rank is none of them.
+-- version: 1
+-- grain: cause_id
+-- scope: private
+WITH stage_steps AS (
+    SELECT DISTINCT
+        job_id,
+        stage,
+        step_id,
+        step_ns,
+        usual_computing_ns,
+        usual_computing_ns - min(usual_computing_ns) OVER (PARTITION BY job_id, step_id) AS gap_ns
+    FROM step_excess
+    WHERE stage IS NOT NULL
+),
+
+heavy_stages AS (
+    SELECT
+        job_id,
+        stage,
+        sum(gap_ns)::BIGINT AS excess_ns
+    FROM stage_steps
+    GROUP BY job_id, stage
+    HAVING excess_ns >= greatest(
+        1, threshold('stage_imbalance_share') * sum(usual_computing_ns), threshold('stage_imbalance_step_share') * sum(step_ns)
+    )
+    QUALIFY row_number() OVER (PARTITION BY job_id ORDER BY excess_ns DESC, stage ASC) = 1
+),
+
+ranks AS (
+    SELECT
+        f.*,
+        m.job_id,
+        m.stage
+    FROM rank_faults AS f
+    INNER JOIN member_stages AS m ON f.member = m.member
+),
+
+causes AS (
+    SELECT
+        job_id,
+        reason AS verdict,
+        [member] AS members,
+        stage,
+        excess_ns,
+        stall_steps
+    FROM ranks
+    WHERE reason <> 'late_start'
+    UNION ALL
+    SELECT job_id, 'late_start' AS verdict, [member] AS members, stage, start_skew_ns AS excess_ns, NULL AS stall_steps
+    FROM ranks
+    WHERE start_skew_ns IS NOT NULL
+    UNION ALL
+    SELECT h.job_id, 'stage_imbalance' AS verdict, list(r.member ORDER BY r.member) AS members, h.stage, h.excess_ns, NULL AS stall_steps
+    FROM heavy_stages AS h
+    INNER JOIN ranks AS r ON h.job_id = r.job_id AND h.stage = r.stage
+    GROUP BY h.job_id, h.stage, h.excess_ns
+    UNION ALL
+    SELECT DISTINCT r.job_id, 'not_captured' AS verdict, NULL AS members, NULL AS stage, NULL AS excess_ns, NULL AS stall_steps
+    FROM ranks AS r
+    INNER JOIN step_excess AS e ON r.member = e.member
+    GROUP BY r.job_id, r.member, r.absent_ns
+    -- Usual steps, because a late start or a stall would hide every other wait.
+    HAVING r.absent_ns >= greatest(1, threshold('missing_rank_share') * sum(e.usual_step_ns))
+)
+
+SELECT
+    *,
+    row_number() OVER (ORDER BY job_id, verdict, members) AS cause_id,
+    CASE
+        WHEN starts_with(verdict, 'slow_') THEN 'slow_rank'
+        WHEN verdict = 'stall' THEN 'rank_stall'
+        WHEN verdict = 'not_captured' THEN 'missing_rank'
+        ELSE verdict
+    END AS check_id
+FROM causes
