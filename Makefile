@@ -4,7 +4,7 @@ OUT ?= out
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: analyze test lint docs snapshots bench
+.PHONY: analyze quick test lint docs snapshots bench
 
 # Paths reach the shell through the environment, so that spaces and quotes in them are harmless.
 analyze: export ASCENDQL_PROF := $(or $(patsubst ~/%,$(HOME)/%,$(value PROF)),demo)
@@ -14,6 +14,9 @@ analyze: $(VENV)/.installed $(if $(value PROF),,demo/truth.json)
 
 demo/truth.json: | $(VENV)/.installed
 	@$(BIN)/ascendql demo demo --form unified
+
+quick: $(VENV)/.installed-test
+	$(BIN)/python -m pytest -n auto -q -m quick $(ARGS)
 
 test: $(VENV)/.installed-test
 	$(BIN)/python -m pytest -n auto $(ARGS)

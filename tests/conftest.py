@@ -1,24 +1,31 @@
-import functools
+import os
 import signal
 import subprocess
 import sys
+import tempfile
 from dataclasses import asdict
+from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 from syrupy.extensions.amber import AmberSnapshotExtension
 
 import ascendql
 from ascendql.demo import generate
+from ascendql.engine.cache import digest
 from ascendql.engine.quoting import select_rows
 from ascendql.engine.run import Settings, Sink, query_loader, run_stages
 from ascendql.engine.session import open_database
 from ascendql.library import load_graph
 from ascendql.loaders import threshold_loaders
-from ascendql.options import Options
+from ascendql.options import DEFAULT_OUTPUTS, Options
 from ascendql.thresholds import parse_overrides
-from support.needs import ROOT, SHARED, need
+from support.needs import ROOT, need_shared
 from support.results import writable_copy
+from support.samples import Samples
+
+pytest_plugins = ["support.selection"]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=25, suppress_health_check=list(HealthCheck)
@@ -73,31 +80,53 @@ def run_stage():
 
 @pytest.fixture(scope="session")
 def shared():
-    need(SHARED.is_dir(), "needs the vendor's answers and real captures in ../shared")
-    return SHARED
+    return need_shared()
 
 
 @pytest.fixture(scope="session")
-def made(tmp_path_factory):
+def once(tmp_path_factory):
+    """once(key, make) calls make(folder) with a new folder, once for all workers, and gives the path it returned."""
+    base = tmp_path_factory.getbasetemp()
+    common = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "once"
+    common.mkdir(exist_ok=True)
+
+    def get(key, make):
+        note = common / digest(key)
+        with FileLock(note.with_suffix(".lock")):
+            if not note.exists():
+                note.write_bytes(os.fsencode(make(Path(tempfile.mkdtemp(dir=common)))))
+            return Path(os.fsdecode(note.read_bytes()))
+
+    return get
+
+
+@pytest.fixture(scope="session")
+def made(once):
     """made("graph", seed=2) is a generated capture with truth.json beside it. All tests share it: do not change it."""
 
-    @functools.cache
-    def make(scenario, **knobs):
-        return generate(tmp_path_factory.mktemp("made"), scenario, **knobs)
+    def make(scenario="train", form="sqlite", **knobs):
+        key = "made", scenario, form, sorted(knobs.items())
+        return once(key, lambda folder: generate(folder, scenario, form=form, **knobs))
 
-    # The cache tells apart calls that only spell out a default, or name their knobs in another order.
-    return lambda scenario="train", form="sqlite", **knobs: make(scenario, form=form, **dict(sorted(knobs.items())))
+    return make
 
 
 @pytest.fixture(scope="session")
-def analysed(tmp_path_factory):
+def analysed(once):
     """analysed(path) is the result for a capture that no test changes, shared by all tests: do not change it."""
 
-    @functools.cache
-    def analyse(path, **options):
-        return ascendql.analyze(path, tmp_path_factory.mktemp("result") / "out", **options).out
+    def analyse(path, emit=DEFAULT_OUTPUTS, **options):
+        outputs = sorted({"parquet", *(emit.split(",") if isinstance(emit, str) else emit)})
+        key = "analysed", path, outputs, sorted(options.items())
+        return once(key, lambda folder: ascendql.analyze(path, folder / "out", emit=outputs, **options).out)
 
     return analyse
+
+
+@pytest.fixture(scope="session")
+def samples(made, once):
+    """samples.capture("made/train") and samples.answers("made/train"), for comparing with the vendor."""
+    return Samples(made, once)
 
 
 @pytest.fixture

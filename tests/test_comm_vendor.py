@@ -1,4 +1,4 @@
-"""Communication and overlap of the made captures in ../shared against the vendor's own answers."""
+"""Communication and overlap of the made captures against the vendor's own answers."""
 
 import json
 from collections import Counter
@@ -16,12 +16,12 @@ EMIT = "parquet,csv,msprof-json"
 
 
 @pytest.fixture
-def case(request, shared, analysed):
+def case(request, samples, analysed):
     """Our result, and the folder with the vendor's answers."""
     name, _, cut = request.param.partition("/")
     options = {"model_id": 1, "iteration_id": 2} if cut else {}
-    out = analysed(shared / "captures/made" / name, emit=EMIT, **options)
-    return out, shared / "expected/made" / request.param.removesuffix("-exported")
+    out = analysed(samples.capture(f"made/{name}"), emit=EMIT, **options)
+    return out, samples.answers(f"made/{request.param}")
 
 
 def flat(value, path=()):
@@ -155,8 +155,8 @@ def test_the_timeline_layers_equal_the_vendors(case):
 
 
 @pytest.mark.parametrize("name", MADE[:-1])
-def test_overlap_equals_the_simulations_truth(shared, analysed, name):
-    capture = shared / "captures/made" / name
+def test_overlap_equals_the_simulations_truth(samples, analysed, name):
+    capture = samples.capture(f"made/{name}")
     out = analysed(capture, emit=EMIT)
     kinds = {
         "computing": "compute_ns",
@@ -164,14 +164,14 @@ def test_overlap_equals_the_simulations_truth(shared, analysed, name):
         "uncovered": "communication_not_overlapped_ns",
         "free": "free_ns",
     }
-    for truth in json.loads((capture / "truth.json").read_text())["devices"]:
+    for truth in json.loads((capture.parent / "truth.json").read_text())["devices"]:
         totals = rows(out, f"SELECT kind, sum(duration_ns) FROM overlap WHERE device_id = {truth['device']} GROUP BY 1")
         slack = 10 if name in ("graph", "mixed") else 0
         assert dict(totals) == approx({kind: truth[key] for kind, key in kinds.items()}, rel=0, abs=slack)
 
 
-def test_derived_tables_equal_the_stored_ones(shared, analysed):
-    derived, stored = (analysed(shared / "captures/made" / name, emit=EMIT) for name in MADE[:2])
+def test_derived_tables_equal_the_stored_ones(samples, analysed):
+    derived, stored = (analysed(samples.capture(f"made/{name}"), emit=EMIT) for name in MADE[:2])
     for table in ("comm_ops", "comm_lanes", "comm_traffic", "comm_matrix", "overlap"):
         query = f"SELECT * EXCLUDE (capture_id) FROM {table} ORDER BY ALL"
         assert rows(derived, query) == rows(stored, query) != []

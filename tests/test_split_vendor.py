@@ -1,4 +1,4 @@
-"""Tasks and kernels of every split SQLite capture in ../shared against the vendor's own answers."""
+"""Tasks and kernels of every split SQLite capture against the vendor's own answers."""
 
 from collections import Counter
 from decimal import Decimal
@@ -13,10 +13,9 @@ REAL = ["910b-eye", "910b-eye-reparsed", "310b-addcmul", "310b-addcmul-reparsed"
 DERIVED = ["ascend_task.db", "hccl_single_device.db", "ai_core_op_summary.db", "op_counter.db"]
 
 
-def answers(shared, capture, kind):
-    group, name = capture.parts[-2:]
-    path = shared / "expected" / group / name.removesuffix("-exported") / f"{kind}.csv"
-    return read_csv(path if path.exists() else next(capture.glob(f"*/mindstudio_profiler_output/{kind}_*.csv")))
+def answers(samples, name, kind):
+    path, exported = samples.answers(name) / f"{kind}.csv", f"*/mindstudio_profiler_output/{kind}_*.csv"
+    return read_csv(path if path.exists() else next(samples.capture(name).glob(exported)))
 
 
 def nanos(micros):
@@ -30,12 +29,11 @@ def assert_close(ours, theirs):
 
 
 @pytest.mark.parametrize("name", [f"made/{name}" for name in MADE] + [f"real/{name}" for name in REAL])
-def test_kernels_and_tasks_equal_the_vendors(shared, analysed, name):
-    capture = shared / "captures" / name
-    out = analysed(capture)
+def test_kernels_and_tasks_equal_the_vendors(samples, analysed, name):
+    out = analysed(samples.capture(name))
     kernels = [
         (row["Op Name"], int(row.get("Block Num") or row["Block Dim"]), nanos(row["Task Duration(us)"]))
-        for row in answers(shared, capture, "op_summary")
+        for row in answers(samples, name, "op_summary")
         if row["Task ID"] != "N/A"
     ]
     assert_close(
@@ -43,7 +41,7 @@ def test_kernels_and_tasks_equal_the_vendors(shared, analysed, name):
     )
     tasks = [
         (int(row["Device_id"]), int(row["stream_id"]), int(row["task_id"]), nanos(row["task_time(us)"]))
-        for row in answers(shared, capture, "task_time")
+        for row in answers(samples, name, "task_time")
     ]
     # task_time leaves out FFTS+ groups, and has a mixed kernel once.
     ours = """SELECT device_id, stream_id, task_id, duration_ns FROM tasks WHERE NOT is_warmup
@@ -53,11 +51,11 @@ def test_kernels_and_tasks_equal_the_vendors(shared, analysed, name):
 
 
 @pytest.mark.parametrize("name", MADE)
-def test_tasks_equal_the_vendors_association(shared, analysed, name):
-    capture = shared / "captures" / "made" / name
+def test_tasks_equal_the_vendors_association(samples, analysed, name):
+    capture = samples.capture(f"made/{name}")
     keys = ["device_id", "stream_id", "task_id", "batch_id", "context_id", "model_id", "connection_id"]
     types = ["host_task_type", "device_task_type"]
-    stored = answers(shared, capture, "ascend_task")
+    stored = answers(samples, f"made/{name}", "ascend_task")
     ran = [row for row in stored if row["start_time"] != "-1"]
     theirs = [
         (

@@ -109,10 +109,10 @@ def test_lookup_equals_a_plain_loop(run_stage, random, model, backwards):
 
 
 @pytest.mark.parametrize("scenario", ["train", "level0", "graph", "mixed", "two-devices", "cnn-replayed"])
-def test_every_lookup_equals_the_vendors(shared, analysed, scenario):
+def test_every_lookup_equals_the_vendors(samples, analysed, scenario):
     """Where the vendor fails on an empty table, the answer is empty."""
-    out = analysed(shared / "captures/made" / scenario, emit="csv,msprof-json")
-    for at, device in enumerate(json.loads((shared / "expected/made" / scenario / "steps.json").read_text())):
+    out = analysed(samples.capture(f"made/{scenario}"), emit="csv,msprof-json")
+    for at, device in enumerate(json.loads((samples.answers(f"made/{scenario}") / "steps.json").read_text())):
         for wanted in device["lookups"]:
             got = look_up_step(out, wanted["model_id"], wanted["index_id"], None)[at]
             assert (got["iter_ids"], got["ticks"]) == (wanted.get("id_pair", []), wanted.get("time_range", []))

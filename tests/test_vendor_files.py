@@ -28,9 +28,9 @@ CASES = {
 
 
 @pytest.fixture(params=CASES)
-def case(request, shared, analysed):
+def case(request, samples, analysed):
     capture, answers, options = CASES[request.param]
-    return analysed(shared / "captures" / capture, emit=EMIT, **options), shared / "expected" / answers
+    return analysed(samples.capture(capture), emit=EMIT, **options), samples.answers(answers)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -49,11 +49,11 @@ def test_timeline_equals_the_vendors(case):
     assert_same_timeline(ours, answers / "timeline.json", host_noise_ns=2 if "910b-eye" in answers.name else 1)
 
 
-def test_shared_match_equals_the_unchanged_vendors(shared, analysed):
-    (ours,) = analysed(shared / "captures/made/train", emit="csv", aicpu_match="shared").glob("csv/*/aicpu.csv")
-    assert_same_csv(ours, shared / "expected/made/train/aicpu.shared.csv")
+def test_shared_match_equals_the_unchanged_vendors(samples, analysed):
+    (ours,) = analysed(samples.capture("made/train"), emit="csv", aicpu_match="shared").glob("csv/*/aicpu.csv")
+    assert_same_csv(ours, samples.answers("made/train") / "aicpu.shared.csv")
     assert [row["Node"] for row in read_csv(ours)] != [
-        row["Node"] for row in read_csv(shared / "expected/made/train/aicpu.csv")
+        row["Node"] for row in read_csv(samples.answers("made/train") / "aicpu.csv")
     ]
 
 

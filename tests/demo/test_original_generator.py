@@ -1,21 +1,13 @@
 """The vendor's recorded answers were made from another copy of the generator, so both must write the same capture."""
 
-import os
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from ascendql.demo import SCENARIOS, generate
-
-ORIGINAL = Path(__file__).resolve().parents[2].parent / "shared" / "tools" / "make_capture.py"
-
-pytestmark = pytest.mark.skipif(
-    not ORIGINAL.exists() and not os.environ.get("CI"), reason="the original generator is not beside the repository"
-)
 
 
 def content(file):
@@ -38,9 +30,11 @@ def contents(folder):
         ("graph", {"seed": 3, "rank": 1, "slow_rank": 2}),
     ],
 )
-def test_same_rows_and_metadata_as_the_original(tmp_path, scenario, options):
+def test_same_rows_and_metadata_as_the_original(shared, tmp_path, scenario, options):
     flags = [f"--{key.replace('_', '-')}" + ("" if value is True else f"={value}") for key, value in options.items()]
-    subprocess.run([sys.executable, ORIGINAL, scenario, tmp_path / "original", *flags], check=True)
+    subprocess.run(
+        [sys.executable, shared / "tools/make_capture.py", scenario, tmp_path / "original", *flags], check=True
+    )
     generate(tmp_path / "ours", scenario, **options)
     original = contents(tmp_path / "original")
     assert "truth.json" in original

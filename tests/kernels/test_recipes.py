@@ -7,7 +7,7 @@ import pytest
 
 import ascendql
 from ascendql.demo import generate_job
-from support.needs import ROOT, need_module
+from support.needs import ROOT
 from support.results import rows
 
 
@@ -44,11 +44,8 @@ def test_a_query_of_the_cookbook_fills_every_column(connection, question):
     assert all(any(value is not None for value in column) for column in zip(*found, strict=True))
 
 
-@pytest.mark.parametrize(
-    ("heading", "module"), [("pandas", "pandas"), ("Polars", "polars"), ("SQL from Python", "pandas")]
-)
-def test_a_data_frame_has_the_totals_that_sql_gives(job, monkeypatch, heading, module):
-    need_module(module)
+@pytest.mark.parametrize("heading", ["pandas", "Polars", "SQL from Python"])
+def test_a_data_frame_has_the_totals_that_sql_gives(job, monkeypatch, heading):
     monkeypatch.chdir(job.parent)
     names = {}
     exec(SNIPPETS[heading], names)

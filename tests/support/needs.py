@@ -1,6 +1,6 @@
-"""Things that users may lack and CI must have: a test skips without them, but fails in CI."""
+"""Things that users may lack and CI must have: a test skips without them, and a skip fails in CI."""
 
-import importlib
+import importlib.util
 import os
 import shutil
 from pathlib import Path
@@ -13,11 +13,17 @@ SHARED = ROOT.parent / "shared"
 
 def need(present, reason):
     if not present:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+        pytest.skip(reason)
+
+
+def need_shared():
+    need(SHARED.is_dir(), "needs the real captures and their answers in ../shared")
+    return SHARED
 
 
 def need_module(name):
-    need(importlib.util.find_spec(name), f"needs the Python package {name}: pip install -e '.[dev]'")
+    package = name.partition(".")[0]
+    need(importlib.util.find_spec(package), f"needs the Python package {package}: pip install -e '.[dev]'")
     return importlib.import_module(name)
 
 

@@ -1,0 +1,36 @@
+"""A pytest plugin that chooses tests for `make quick` and for the two runs of CI."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+# A test that uses one of these generates or analyses a whole capture, or starts a process.
+SLOW_FIXTURES = {"made", "analysed", "cli", "shared", "samples", "job"}
+# .ci/run names a file here. Tests that pass are added to it, and those that it already lists are left out.
+PASSED = os.environ.get("ASCENDQL_PASSED_TESTS")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    if PASSED:
+        passed = set(Path(PASSED).read_text(encoding="utf-8").splitlines())
+        items[:] = [item for item in items if item.nodeid not in passed]
+    for item in items:
+        is_property_test = getattr(item.function, "is_hypothesis_test", False)
+        if not (is_property_test or SLOW_FIXTURES.intersection(item.fixturenames) or item.get_closest_marker("slow")):
+            item.add_marker("quick")
+
+
+def pytest_runtest_logreport(report):
+    if PASSED and report.when == "call" and report.passed and "PYTEST_XDIST_WORKER" not in os.environ:
+        with open(PASSED, "a", encoding="utf-8") as file:
+            print(report.nodeid, file=file)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"no test may skip in CI: {report.longrepr}"
+    return report
