@@ -152,7 +152,7 @@ def cut(path, size):
         ("host/info.json", lambda path: path.write_text("[" * 100_000), "nested"),
         ("host/info.json", lambda path: path.write_text('{"a":' * 100 + "1" + "}" * 100), "nested"),
         ("host/info.json", lambda path: path.write_bytes(b" " * (MAX_METADATA_BYTES + 1)), "larger than"),
-        ("host", lambda path: shutil.rmtree(path / "sqlite"), "msprof --parse=on"),
+        ("host", lambda path: shutil.rmtree(path / "sqlite"), "nothing was recorded"),
     ],
 )
 def test_a_broken_file_is_named(capture, tmp_path, name, damage, cause):

@@ -21,7 +21,15 @@ from ascendql.fanout.across import analyze_across
 from ascendql.fanout.spread import spread
 from ascendql.fanout.unit import Unit
 from ascendql.library import code_fingerprint, load_graph
-from ascendql.options import DEFAULT_OUTPUTS, DEFAULT_TRACE_MAX_SIZE, Options, Resources, parse_size
+from ascendql.options import (
+    DEFAULT_OUTPUTS,
+    DEFAULT_TRACE_MAX_SIZE,
+    INPUTS,
+    Options,
+    Resources,
+    parse_size,
+    require_choice,
+)
 from ascendql.progress import Quiet, Watcher
 from ascendql.result.catalog import describe_table, write_catalog
 from ascendql.result.manifest import CaptureEntry, Manifest, is_result, write_manifest
@@ -64,6 +72,7 @@ def analyze(
     trace_max_size: str | int = DEFAULT_TRACE_MAX_SIZE,
     stages: StrPath | None = None,
     set: Overrides = (),
+    input: str = "auto",
     force: bool = False,
     watcher: Watcher | None = None,
 ) -> Result:
@@ -88,7 +97,8 @@ def analyze(
     memory = None if memory_limit is None else parse_size("--memory-limit", memory_limit)
     resources = Resources(memory, threads, jobs, scheduler)
     watcher = watcher or Quiet()
-    captures = find_captures(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths))
+    require_choice("--input", input, INPUTS)
+    captures = find_captures(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths), input == "raw")
     if not captures:
         raise AscendqlError("name at least one capture.")
     baseline = existing_benchmark(None if benchmark is None else Path(benchmark), watcher)

@@ -9,6 +9,7 @@ from ascendql.errors import AscendqlError
 OUTPUTS = ("parquet", "trace", "csv", "report", "msprof-json")
 DEFAULT_OUTPUTS = OUTPUTS[:4]
 LANGUAGES = ("en", "zh")
+INPUTS = ("auto", "raw")
 AICPU_MATCHES = ("one-to-one", "shared")
 DEFAULT_TRACE_MAX_SIZE = "500MB"
 

@@ -1,5 +1,18 @@
 -- Task ids are 16 bits wide; a batch id counts how often a stream's ids have wrapped or started afresh.
 
+-- The rows of `flips`, which has the columns of DeviceTaskFlip, counted along their stream, as with_batch_ids needs them.
+CREATE MACRO numbered_flips(flips) AS TABLE
+SELECT
+    device_id,
+    stream_id,
+    task_id,
+    timestamp AS flip_time,
+    coalesce(flip_num = 65535, FALSE) AS is_destruction,
+    row_number() OVER stream AS flip_count,
+    coalesce(lead(timestamp) OVER stream > timestamp, TRUE) AS is_last_at_time
+FROM query_table(flips)
+WINDOW stream AS (PARTITION BY device_id, stream_id ORDER BY timestamp, row_id);
+
 -- `logged`, which has device_id, stream_id, task_id, start_time and row_id, with a batch_id from the rows of `flips`.
 -- A flip is logged a little late, so the unbroken run of tasks before it whose ids lie below its own already belongs to the
 -- new batch. That does not hold for a destroyed stream, nor for a flip that no task follows.

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 from ascendql.capture.framework import with_framework
 from ascendql.capture.layout import Layout, locate, named
-from ascendql.capture.model import Capture, Reading, Workspace
+from ascendql.capture.model import Capture, Notes, Reading, Workspace
+from ascendql.capture.raw.framework import with_raw_framework
+from ascendql.capture.raw.prof import missing_tables, read_raw
 from ascendql.capture.scan import load_sqlite_extension
-from ascendql.capture.split import read_split
+from ascendql.capture.split import has_tables, read_split
 from ascendql.capture.text import read_text
 from ascendql.capture.unified import read_unified
 from ascendql.engine.quoting import Columns, literal
@@ -21,7 +23,12 @@ def _read_prof(layout: Layout, workspace: Workspace) -> Reading:
     return read_split(layout.prof, workspace)
 
 
+def _read_slices(layout: Layout, workspace: Workspace) -> Reading:
+    return read_raw(layout.prof, workspace, bool(layout.framework)) if layout.prof else Reading({}, [], {})
+
+
 READERS: Mapping[str, Callable[[Layout, Workspace], Reading]] = {
+    "raw": _read_slices,
     "sqlite": _read_prof,
     "unified": read_unified,
     "text": read_text,
@@ -49,13 +56,17 @@ class Attached:
 
 
 def attach(connection: Connection, capture: Capture, capture_id: str, workspace: Workspace) -> Attached:
-    layout = locate(capture.path)
-    if layout.kind != "text" or named(layout.output, r"analysis\.db"):
+    layout = locate(capture.path, capture.prefers_raw)
+    if layout.kind not in ("raw", "text") or named(layout.output, r"analysis\.db"):
         load_sqlite_extension(connection)
     for unused in layout.unused_profs:
         message = f"{unused} was not read: of several PROF_* folders only the last is. Move it out to analyse it too."
         workspace.notes.add("prof_folder_unused", message)
-    reading = with_framework(READERS[layout.kind](layout, workspace), layout)
+    _note_choice(capture, layout, workspace.notes)
+    reading = READERS[layout.kind](layout, workspace)
+    if layout.framework:
+        reading = with_raw_framework(reading, layout.framework, layout.profiler_info, workspace)
+    reading = with_framework(reading, layout)
     facts = {"capture_id": capture_id, "path": str(capture.path), "input_kind": capture.kind, **reading.facts}
     loaders = {
         **reading.loaders,
@@ -64,3 +75,15 @@ def attach(connection: Connection, capture: Capture, capture_id: str, workspace:
         "src_notes": late_rows_loader(workspace.notes.rows, after=tuple(reading.loaders)),
     }
     return Attached(capture_id, reading, loaders)
+
+
+def _note_choice(capture: Capture, layout: Layout, notes: Notes) -> None:
+    """Say so where the form that is read is not the one that a user would expect."""
+    if capture.broken_tables:
+        notes.add("tables_broken", f"The raw slices were read in place of the tables. {capture.broken_tables}")
+    elif capture.prefers_raw:
+        if layout.kind != "raw" and not layout.framework:
+            notes.add("no_raw_input", "--input raw was given, but the capture has no slices that ascendql decodes.")
+    elif layout.kind == "raw" and layout.prof and has_tables(layout.prof):
+        absent = ", ".join(missing_tables(layout.prof))
+        notes.add("tables_missing", f"The raw slices were read in place of the tables, which lack {absent}.")

@@ -20,6 +20,7 @@ from ascendql.capture.layout import (
     named,
 )
 from ascendql.capture.model import Capture
+from ascendql.capture.raw.streams import FRAMEWORK, framework_streams
 from ascendql.errors import CaptureError
 from ascendql.result_marks import is_result
 
@@ -27,21 +28,21 @@ MAX_FOLDER_DEPTH = 32
 # The deepest place inside a capture that a user may name: X_ascend_pt/PROF_1/device_0/sqlite/ascend_task.db.
 _LEVELS_INSIDE = 4
 _MAIN_FILE = f"{DATABASE}|{TRACE}|{KERNELS}"
-_FRAMEWORK_PART = rf"{FRAMEWORK_OUTPUT}|FRAMEWORK|logs|PROF_.*|profiler_metadata\.json|{FRAMEWORK_INFO}"
+_FRAMEWORK_PART = rf"{FRAMEWORK_OUTPUT}|{FRAMEWORK}|logs|PROF_.*|profiler_metadata\.json|{FRAMEWORK_INFO}"
 # People add to a name when they save or send a file: "trace_view (1).json", "rank3_kernel_details.csv".
 _LONE_FILE = (
     rf"{_MAIN_FILE}|(?!\.).*(ascend_(pytorch|mindspore)_profiler.*\.db|trace_view.*\.json|kernel_details.*\.csv)"
 )
 
 
-def find_captures(paths: Iterable[Path]) -> list[Capture]:
+def find_captures(paths: Iterable[Path], prefer_raw: bool = False) -> list[Capture]:
     """Each capture once, however many paths lead to it. A path that leads to none is an error."""
     found: dict[Path, Capture] = {}
     for path in paths:
         if not path.exists():
             raise CaptureError(f"{path} does not exist.")
         try:
-            captures = [describe(place) for place in _places(Path(os.path.abspath(path)))]
+            captures = [describe(place, prefer_raw) for place in _places(Path(os.path.abspath(path)))]
         except OSError as error:
             raise CaptureError(f"{error.filename or path} cannot be read: {error.strerror}.") from None
         if not captures:
@@ -83,7 +84,7 @@ def _is_framework(folder: Path) -> bool:
         return has_name or bool(named(folder, FRAMEWORK_INFO))
     if len(named(folder, FRAMEWORK_INFO)) == 1:
         return len(inner_profs(folder)) <= 1 and len(named(folder, DATABASE)) <= 1
-    return has_name and len(inner_profs(folder)) == 1
+    return (has_name and len(inner_profs(folder)) == 1) or bool(framework_streams(folder / FRAMEWORK))
 
 
 def _is_export(folder: Path) -> bool:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from ascendql.capture.model import Capture
 from ascendql.capture.prof_metadata import find_parts
+from ascendql.capture.raw.prof import is_decodable, missing_tables, slice_files
+from ascendql.capture.raw.streams import FRAMEWORK, framework_streams
 from ascendql.capture.split import describe_split, has_tables
 
 FRAMEWORK_OUTPUT, MSPROF_OUTPUT = "ASCEND_PROFILER_OUTPUT", "mindstudio_profiler_output"
@@ -19,7 +21,10 @@ REPORTS = r"analysis\.db|communication\.json|step_trace_time\.csv"
 
 @dataclass(frozen=True)
 class Layout:
-    """`output` is the folder of the smaller reports; `prof` the PROF_* folder, which may be the capture itself."""
+    """`output` is the folder of the smaller reports; `prof` the PROF_* folder, which may be the capture itself.
+
+    `framework` is the folder of the framework's raw files, if they are read.
+    """
 
     kind: str
     path: Path = Path()
@@ -31,6 +36,7 @@ class Layout:
     unused_profs: tuple[Path, ...] = ()
     profiler_info: Path | None = None
     job_metadata: Path | None = None
+    framework: Path | None = None
 
     @property
     def main_files(self) -> tuple[Path, ...]:
@@ -38,7 +44,7 @@ class Layout:
 
     @property
     def has_data(self) -> bool:
-        return bool(self.kind == "sqlite" or self.main_files or named(self.output, REPORTS))
+        return bool(self.kind in ("sqlite", "raw") or self.main_files or named(self.output, REPORTS))
 
 
 def named(folder: Path | None, pattern: str) -> list[Path]:
@@ -63,43 +69,55 @@ def inner_profs(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("PROF_*") if path.is_dir() and is_prof(path))
 
 
-def locate(path: Path) -> Layout:
+def locate(path: Path, prefer_raw: bool = False) -> Layout:
     if not path.is_dir():
         return _lone_file(path)
     profs = [path] if is_prof(path) else inner_profs(path)
     own = [] if path in profs else [_export(path / FRAMEWORK_OUTPUT if (path / FRAMEWORK_OUTPUT).is_dir() else path)]
     prof = profs[-1] if profs else None
+    framework = path / FRAMEWORK if framework_streams(path / FRAMEWORK) else None
+    raw = [Layout("raw")] if prof and is_decodable(prof) else []
+    split = [Layout("sqlite")] if prof and has_tables(prof) and not (raw and missing_tables(prof)) else []
     # A trace or database of the framework has the device's tasks and the operators that launched them.
-    forms = [form for form in own if form.database or form.traces]
-    if prof and has_tables(prof):
-        forms.append(Layout("sqlite"))
+    parsed = [form for form in own if form.database or form.traces]
+    forms = [*raw, *(split if framework else []), *parsed, *split] if prefer_raw else [*parsed, *split]
     if prof:
         exported = replace(_export(prof / MSPROF_OUTPUT), output=own[0].output if own else prof / MSPROF_OUTPUT)
         forms += [Layout("unified", database=file, output=exported.output) for file in named(prof, DATABASE)[-1:]]
-        forms += [exported] if exported.traces else [*own, exported]
+        forms += [*raw, exported] if exported.traces else [*raw, *own, exported]
     forms += own
-    chosen = next((form for form in forms if form.has_data), Layout("sqlite" if prof else "text"))
+    chosen = next((form for form in forms if form.has_data), Layout("raw" if prof or framework else "text"))
     return replace(
         chosen,
         path=path,
         prof=prof,
+        framework=None if chosen in parsed else framework,
         unused_profs=tuple(profs[:-1]),
         profiler_info=next(iter(named(path, FRAMEWORK_INFO)), None),
         job_metadata=next(iter(named(path, r"profiler_metadata\.json")), None),
     )
 
 
-def describe(path: Path) -> Capture:
-    """It opens nothing but a lone file's first bytes, so a broken capture fails later, and alone."""
-    layout = locate(path)
+def describe(path: Path, prefer_raw: bool = False) -> Capture:
+    """Nothing that it reads can make it fail, so a broken capture fails later, and alone."""
+    layout = locate(path, prefer_raw)
     prof = describe_split(layout.prof) if layout.prof else Capture(layout.kind, path, (), ())
     small = tuple(file for file in (layout.profiler_info, layout.job_metadata) if file)
     beside = tuple(named(layout.output, r"[^.].*"))
     identity = (*small, *(file for file in prof.metadata if file.exists()))
+    raw = [*(slice_files(layout.prof) if layout.prof and layout.kind == "raw" else ()), *named(layout.framework, ".*")]
     if not layout.profiler_info and not layout.prof:
         identity += layout.main_files or beside
-    files = (*small, *prof.files, *layout.main_files, *beside, *layout.unused_profs)
-    return Capture(layout.kind, path, prof.metadata if layout.prof == path and prof.metadata else identity, files)
+    files = (*small, *prof.files, *layout.main_files, *beside, *layout.unused_profs, *raw)
+    metadata = prof.metadata if layout.prof == path and prof.metadata else identity
+    return Capture(layout.kind, path, metadata, files, prefer_raw)
+
+
+def fall_back(capture: Capture, cause: str) -> Capture | None:
+    """The same capture by its slices, after its tables proved broken; None if it has none to decode."""
+    if capture.kind == "raw" or locate(capture.path, prefer_raw=True).kind != "raw":
+        return None
+    return replace(describe(capture.path, prefer_raw=True), broken_tables=cause)
 
 
 def _export(folder: Path) -> Layout:

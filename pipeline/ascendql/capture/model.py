@@ -14,12 +14,17 @@ from ascendql.engine.run import Loader
 
 @dataclass(frozen=True)
 class Capture:
-    """A capture that was found. `metadata` names the small files that identify it; `files` all that it may read."""
+    """A capture that was found. `metadata` names the small files that identify it; `files` all that it may read.
+
+    With `prefers_raw`, its raw files are read even if it has tables. `broken_tables` says why, if it was not asked for.
+    """
 
     kind: str
     path: Path
     metadata: tuple[Path, ...]
     files: tuple[Path, ...]
+    prefers_raw: bool = False
+    broken_tables: str | None = None
 
 
 class Notes:

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ascendql.capture.raw.layouts import RecordLayout, parse_layout
 from ascendql.compat import tomllib
 from ascendql.engine.stage import Stage, source
 
@@ -15,7 +16,7 @@ KINDS = {"integer": "BIGINT", "real": "DOUBLE", "text": "VARCHAR", "boolean": "B
 
 @dataclass(frozen=True)
 class Source:
-    """How one source is read from a capture. One without `files` is filled by Python from metadata."""
+    """How one source is read from a capture. One without `files` or `layout` is filled by Python from metadata."""
 
     stage: Stage
     group: str
@@ -29,6 +30,7 @@ class Source:
     ignored: tuple[str, ...] = ()
     only_if: str | None = None
     instead_of: str | None = None
+    layout: RecordLayout | None = None
 
     def stored_name(self, column: str, stored: Mapping[str, object]) -> str | None:
         """The first spelling of a column that is among `stored`, whose keys are in lower case."""
@@ -56,7 +58,8 @@ def _source(name: str, path: Path, declared: dict[str, Any]) -> Source:
         columns[column] = KINDS[kind]
         if kind == "clock":
             columns[f"{column}_frac"] = "DOUBLE"
-    columns |= declared.get("columns", {})
+    layout = parse_layout(declared) if "stream" in declared else None
+    columns |= layout.columns if layout else declared.get("columns", {})
     if rest := declared.get("rest"):
         columns[rest] = "DOUBLE[]"
     return Source(
@@ -71,4 +74,5 @@ def _source(name: str, path: Path, declared: dict[str, Any]) -> Source:
         ignored=words("ignored"),
         only_if=declared.get("only_if"),
         instead_of=declared.get("instead_of"),
+        layout=layout,
     )

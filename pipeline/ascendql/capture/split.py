@@ -7,6 +7,7 @@ from pathlib import Path
 from ascendql.capture.database import Database
 from ascendql.capture.model import Capture, Reading, Workspace
 from ascendql.capture.prof_metadata import Part, find_parts, read_prof_metadata
+from ascendql.capture.raw.streams import has_slices
 from ascendql.capture.scan import Scan, find_scan, scan_loaders
 from ascendql.errors import CaptureError
 from ascendql.loaders import rows_loader
@@ -60,15 +61,20 @@ def _databases(part: Part) -> list[Path]:
 
 
 def _require_decoded(root: Path, part: Part) -> None:
-    if (part.path / "sqlite").is_dir() and (_databases(part) or not any(part.path.glob("data/*slice*"))):
+    if _databases(part):
         return
-    holds = "has raw slices but no" if any(part.path.glob("data/*slice*")) else "has no"
-    raise CaptureError(
-        f"{part.path} {holds} sqlite/ folder with databases.\n"
-        f"Decode it on a machine with CANN: msprof --parse=on --output={root}\n"
-        "Then run the same with --export=on, which adds the device's tasks.",
-        part.device_id,
-    )
+    if has_slices(part):
+        raise CaptureError(
+            f"{part.path} has raw slices but no sqlite/ folder with databases, and the capture cannot be read by its "
+            f"slices alone.\nMake its tables on a machine with CANN: msprof --export=on --output={root}",
+            part.device_id,
+        )
+    if not (part.path / "sqlite").is_dir():
+        raise CaptureError(
+            f"{part.path} has no sqlite/ folder and no slices in data/, so nothing was recorded there.\n"
+            "Check that the program ran on it while the profiler was on, and that the whole folder was copied.",
+            part.device_id,
+        )
 
 
 def _find_scans(part: Part, workspace: Workspace) -> list[Scan]:

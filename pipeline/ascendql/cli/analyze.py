@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from ascendql.cli.arguments import BenchmarkOption, Language, LanguageOption, MemoryOption, SetOption, StagesOption
+from ascendql.cli.arguments import (
+    BenchmarkOption,
+    InputOption,
+    Language,
+    LanguageOption,
+    MemoryOption,
+    SetOption,
+    StagesOption,
+)
 from ascendql.cli.exits import EXIT_PARTLY_WRITTEN
 from ascendql.cli.printing import print_error
 from ascendql.cli.watcher import watching
@@ -44,6 +52,7 @@ def analyze(
         str, typer.Option(metavar="SIZE", help="A larger trace is split by time.")
     ] = DEFAULT_TRACE_MAX_SIZE,
     stages: StagesOption = None,
+    input: InputOption = "auto",
     force: Annotated[bool, typer.Option("--force", help="Analyse again even what has not changed.")] = False,
     overrides: SetOption = None,
 ) -> None:
@@ -75,6 +84,7 @@ def analyze(
             trace_max_size=trace_max_size,
             stages=stages,
             set=overrides or (),
+            input=input,
             force=force,
             watcher=watcher,
         )

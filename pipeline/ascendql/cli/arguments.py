@@ -38,3 +38,6 @@ MemoryOption = Annotated[
 BenchmarkOption = Annotated[
     Path | None, typer.Option("--benchmark", metavar="PATH", help="A capture or a result to compare with.")
 ]
+InputOption = Annotated[
+    str, typer.Option(metavar="auto|raw", help="raw reads the profiler's own files even where tables exist too.")
+]

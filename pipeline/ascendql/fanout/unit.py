@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ascendql.capture.attach import READER_MACROS, attach
+from ascendql.capture.layout import fall_back
 from ascendql.capture.model import Capture, Workspace
 from ascendql.capture.sources import read_sources
 from ascendql.emit.outputs import capture_sinks
 from ascendql.emit.target import Target
 from ascendql.engine.run import Settings, Sink, run_stages
 from ascendql.engine.session import explain_shortage, open_database
-from ascendql.errors import AscendqlError, CaptureError, StageError, own_fault
+from ascendql.errors import AscendqlError, CaptureError, DatabaseError, StageError, own_fault
 from ascendql.fanout.formats import stages_of_other_formats
 from ascendql.library import SQL, load_graph
 from ascendql.loaders import option_loaders
@@ -46,7 +47,10 @@ class Outcome:
 
 
 def analyze_unit(unit: Unit, progress: Callable[[int, int], None] = lambda done, total: None) -> Outcome:
-    """Bad input is an outcome, not an exception. A device that cannot be read is left out and the rest tried again."""
+    """Bad input is an outcome, not an exception. A device that cannot be read is left out and the rest tried again.
+
+    A capture whose tables are broken is tried again by its raw slices.
+    """
     failures: dict[int, str] = {}
     while True:
         folder = Path(tempfile.mkdtemp(dir=unit.scratch))
@@ -57,6 +61,9 @@ def analyze_unit(unit: Unit, progress: Callable[[int, int], None] = lambda done,
             if _ends_the_run(error):
                 raise
             shutil.rmtree(folder)
+            if isinstance(error, DatabaseError) and (raw := fall_back(unit.capture, str(error))):
+                unit, failures = replace(unit, capture=raw, entry=replace(unit.entry, input_kind=raw.kind)), {}
+                continue
             if isinstance(error, CaptureError) and error.device_id is not None and error.device_id not in failures:
                 failures[error.device_id] = str(error)
                 continue

@@ -62,5 +62,5 @@ SELECT
     1 AS count,
     'The capture has no end_info: the run was interrupted, and its last tasks may be missing.' AS message
 FROM src_capture
-WHERE input_kind = 'sqlite' AND end_ns IS NULL
+WHERE input_kind IN ('sqlite', 'raw') AND end_ns IS NULL
 GROUP BY input_kind

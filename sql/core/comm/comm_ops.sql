@@ -33,7 +33,7 @@ SELECT
     o.kind IN ('send', 'receive', 'batchSendRecv') AS is_p2p,  -- it is between two ranks, not the whole group
     known_text(o.group_name) AS group_name,           -- the group's string where it is known, else its hash
     known_text(o.group_hash) AS group_hash,           -- the same on every rank of the group
-    known_id(o.rank_size) AS rank_size,               -- number of ranks in the group
+    nullif(known_id(o.rank_size), 0) AS rank_size,    -- number of ranks in the group
     o.is_aicpu,                                       -- part of an operator that also computes (MC2), driven by the AI CPU
     known_text(o.data_type) AS data_type,             -- type of its elements
     known_count(o.element_count) AS element_count,    -- number of elements, as the call gave it

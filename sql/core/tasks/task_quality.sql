@@ -49,7 +49,7 @@ SELECT
     sum(tasks) AS count,
     'Tasks that match no single launch on the host; they keep their time.' AS message
 FROM kinds
-WHERE is_unlaunched AND EXISTS (SELECT 1 FROM src_capture WHERE input_kind = 'sqlite')
+WHERE is_unlaunched AND EXISTS (SELECT 1 FROM src_capture WHERE input_kind IN ('sqlite', 'raw'))
 GROUP BY device_id
 UNION ALL
 SELECT

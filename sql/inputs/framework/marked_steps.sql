@@ -16,6 +16,12 @@ WITH operators AS (
         duration
     FROM text_calls
     WHERE level = 'op'
+    UNION ALL
+    SELECT
+        name,
+        start_ns,
+        duration
+    FROM raw_operator_calls
 ),
 
 ranges AS (

@@ -1,4 +1,4 @@
--- One row per row of StepTime.
+-- One row per row of StepTime, unless the framework marked its steps on the host too.
 -- version: 1
 -- grain: none
 -- into: rec_steps
@@ -10,3 +10,4 @@ SELECT
     FALSE AS is_host_range
 FROM src_step_time AS s
 INNER JOIN src_devices AS d USING (device_id)
+WHERE NOT EXISTS (SELECT 1 FROM marked_steps)
