@@ -1,11 +1,11 @@
 -- One row per job, rank and step: where the step's time went, and the rank's pipeline stage.
--- version: 1
+-- version: 2
 -- grain: capture_id, device_id, step_id
 WITH split AS (
     SELECT
         *,
         least(free_ns, greatest(0, e2e_ns - stage_ns - bubble_ns)) AS margin_ns
-    FROM step_overall
+    FROM job_step_overall
 )
 
 SELECT
@@ -19,12 +19,15 @@ SELECT
     s.computing_ns,      -- at least one kernel ran
     s.uncovered_ns,      -- communication with no kernel running
     s.free_ns - s.margin_ns AS free_ns,  -- neither, between the step's first kernel or call and its last
-    s.margin_ns,         -- free time before and after those; step_overall counts it in free_ns
+    s.margin_ns,         -- free time before and after those; free_ns + margin_ns is the free_ns of step_overall
     s.communication_ns,  -- at least one call was under way, covered or not
     s.p2p_ns,            -- summed time of point-to-point calls
     s.bubble_ns,         -- summed time of receive calls
     s.stage_ns,          -- from the first kernel or call to the last, less bubble_ns
-    s.preparing_ns       -- from the step's start on the host to its first kernel or call
+    s.preparing_ns,      -- from the step's start on the host to its first kernel or call
+    s.wait_ns,           -- the part of uncovered_ns spent waiting for another rank
+    s.transmit_ns,       -- the part spent moving data
+    s.lead_in_ns         -- the part of margin_ns before the capture's first task
 FROM split AS s
 INNER JOIN member_stages AS m ON s.capture_id = m.capture_id AND s.device_id = m.device_id
 ORDER BY m.member, s.step_id

@@ -11,6 +11,18 @@ CREATE MACRO is_adapter_name(name) AS regexp_full_match(
     '(aclnn|aclrt|acl_|Hccl|contiguous_[dh]_|format_contiguous)\w*|empty_tensor|(record|wait|destroy|reset)_event'
 );
 
+-- The class in which the summary counts every kernel of an operator, its casts and layout changes too.
+CREATE MACRO operator_family(name) AS CASE
+    WHEN regexp_matches(
+        lower(name), 'flash_attention|fusion_attention|flashattn|xformers_flash|efficient_attention|flash2attn'
+    ) THEN 'fa'
+    WHEN contains(lower(name), 'aten::conv') THEN 'conv'
+    WHEN regexp_matches(lower(name), 'aten::(addmm|bmm|mm|matmul)') THEN 'matmul'
+END;
+
+-- The calls that run a whole graph.
+CREATE MACRO is_graph_launch(name) AS regexp_matches(name, '^aclmdl(RI)?Execute|^ModelExecute$');
+
 -- What a host thread is doing while in a call, if the call says. A range or a Python frame says nothing by being open.
 CREATE MACRO call_activity(level, name) AS CASE
     WHEN level = 'gc' THEN 'gc'
@@ -24,4 +36,4 @@ CREATE MACRO call_activity(level, name) AS CASE
 END;
 
 -- Where activities coincide, the time goes to the first of these.
-CREATE MACRO activities() AS ['gc', 'dataloader', 'compile', 'allocation', 'synchronize', 'operator'];
+CREATE MACRO activities() AS ['gc', 'dataloader', 'compile', 'allocation', 'synchronize', 'after_synchronize', 'operator'];

@@ -70,3 +70,101 @@ FROM query_table(intervals);
 -- The covered time up to an instant, given the ledger's last row that starts at or before it.
 CREATE MACRO covered_until(at_ns, row_start_ns, row_end_ns, row_before_ns) AS
 coalesce(row_before_ns + least(at_ns, row_end_ns) - row_start_ns, 0);
+
+-- The next two take `lane` in the place of device_id. Intervals meet only within a lane.
+
+-- The parts of `intervals` that lie in the disjoint `windows`, each with its own columns and the `label` of its window.
+CREATE MACRO interval_clip(intervals, windows) AS TABLE
+WITH numbered_windows AS MATERIALIZED (
+    SELECT
+        lane,
+        start_ns AS opens_ns,
+        end_ns AS closes_ns,
+        label,
+        row_number() OVER (ORDER BY lane, start_ns) AS window_number
+    FROM query_table(windows)
+    WHERE end_ns > start_ns
+),
+
+first_windows AS MATERIALIZED (
+    SELECT
+        i.*,
+        w.* EXCLUDE (lane)
+    FROM query_table(intervals) AS i
+    ASOF INNER JOIN numbered_windows AS w ON i.lane = w.lane AND i.start_ns < w.closes_ns
+    WHERE greatest(i.start_ns, w.opens_ns) < i.end_ns
+),
+
+-- The windows that an interval touches are consecutive, so listing them is linear where a range join is quadratic.
+later_windows AS (
+    SELECT
+        i.* EXCLUDE (opens_ns, closes_ns, label, window_number),
+        unnest(generate_series(i.window_number + 1, w.window_number)) AS window_number
+    FROM (SELECT * FROM first_windows WHERE end_ns > closes_ns) AS i
+    ASOF INNER JOIN numbered_windows AS w ON i.lane = w.lane AND i.end_ns > w.opens_ns
+),
+
+overlaps_of_windows AS (
+    SELECT * FROM first_windows
+    UNION ALL BY NAME
+    SELECT
+        i.*,
+        w.* EXCLUDE (lane, window_number)
+    FROM later_windows AS i
+    INNER JOIN numbered_windows AS w ON i.window_number = w.window_number
+)
+
+SELECT * EXCLUDE (opens_ns, closes_ns, window_number)
+    REPLACE (greatest(start_ns, opens_ns) AS start_ns, least(end_ns, closes_ns) AS end_ns)
+FROM overlaps_of_windows;
+
+-- Disjoint parts of `claims`, with all their columns: each instant goes to the open claim with the lowest `priority`.
+-- Priorities must differ within a lane. The cost grows with the number of claims that are open at once.
+CREATE MACRO interval_winners(claims) AS TABLE
+WITH ranked_claims AS MATERIALIZED (
+    SELECT
+        *,
+        row_number() OVER (ORDER BY lane, priority) AS claim_number
+    FROM query_table(claims)
+    WHERE end_ns > start_ns
+),
+
+claim_edges AS MATERIALIZED (
+    SELECT
+        *,
+        row_number() OVER in_time AS edge,
+        lead(at_ns) OVER in_time AS next_ns
+    FROM (SELECT DISTINCT lane, unnest([start_ns, end_ns]) AS at_ns FROM ranked_claims) AS instants
+    WINDOW in_time AS (ORDER BY lane, at_ns)
+),
+
+won_edges AS (
+    SELECT
+        edge,
+        min(claim_number) AS claim_number
+    FROM (
+        SELECT
+            c.claim_number,
+            unnest(range(f.edge, t.edge)) AS edge
+        FROM ranked_claims AS c
+        INNER JOIN claim_edges AS f ON c.lane = f.lane AND c.start_ns = f.at_ns
+        INNER JOIN claim_edges AS t ON c.lane = t.lane AND c.end_ns = t.at_ns
+    ) AS claimed_edges
+    GROUP BY edge
+),
+
+won_runs AS (
+    SELECT
+        w.claim_number,
+        min(e.at_ns) AS start_ns,
+        max(e.next_ns) AS end_ns
+    FROM (
+        SELECT *, edge - row_number() OVER (ORDER BY claim_number, edge) AS run FROM won_edges
+    ) AS w
+    INNER JOIN claim_edges AS e ON w.edge = e.edge
+    GROUP BY w.claim_number, w.run
+)
+
+SELECT c.* EXCLUDE (priority, claim_number) REPLACE (r.start_ns AS start_ns, r.end_ns AS end_ns)
+FROM won_runs AS r
+INNER JOIN ranked_claims AS c ON r.claim_number = c.claim_number;

@@ -25,6 +25,7 @@ SELECT
     arg_min(transit, first_master) AS transit,
     arg_min(wait, first_master) AS wait,
     arg_min(synchronization, first_master) AS synchronization,
-    max(wait) AS longest_wait
+    max(wait) AS longest_wait,
+    max(transit) AS longest_transit
 FROM planes
 GROUP BY owner;

@@ -9,6 +9,15 @@ CREATE MACRO is_operator_kernel(name, core_type) AS
 coalesce(core_type NOT IN ('WRITE_BACK', 'INVALID', 'HCCL_AI_CPU', 'COMMUNICATION', 'HCCL'), TRUE)
 OR coalesce(core_type IN ('COMMUNICATION', 'HCCL') AND ends_with(name, 'AivKernel'), FALSE);
 
+-- The launch says so or, without one that tells, the device's log. An FFTS+ task without a context only encloses others.
+CREATE MACRO runs_on_ai_core(host_type, device_type, context_id) AS CASE
+    WHEN coalesce(host_type, 'UNKNOWN') = 'UNKNOWN' OR (host_type = 'FFTS_PLUS' AND known_id(context_id) IS NOT NULL)
+        THEN device_type IN ('AI_CORE', 'AI_VECTOR_CORE', 'AIC', 'AIV', 'AIV_SQE', 'MIX_AIC', 'MIX_AIV')
+    ELSE host_type IN ('KERNEL_AICORE', 'KERNEL_AIVEC', 'KERNEL_MIX_AIC', 'KERNEL_MIX_AIV')
+END;
+
+CREATE MACRO is_copy_task(task_type) AS task_type IN ('MEMCPY_ASYNC', 'SDMA_SQE', 'PCIE_DMA_SQE');
+
 -- Kernels that drive a collective. Their time is communication, not computing.
 CREATE MACRO is_comm_kernel(name) AS coalesce(ends_with(name, 'AicpuKernel') OR ends_with(name, 'AivKernel'), FALSE);
 

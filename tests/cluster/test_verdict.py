@@ -85,7 +85,7 @@ def test_the_verdict_is_worded_in_the_language_of_the_run(run_stage):
 
 def test_waits_are_measured_against_the_shortest_duration(run_stage):
     job = simulate(compute={1: SLOW}, ahead={2: 5 * MS})
-    expected = [(op["rank"], op["op_uid"], op["peer_wait_ns"], TRANSFER, 1) for op in job["comm_ops"]]
+    expected = [(op["rank"], op["op_uid"], op["own_wait_ns"], TRANSFER, 1) for op in job["comm_ops"]]
     assert run_stage("comm_waits", columns="rank, op_uid, wait_ns, transmit_ns, last_rank", **job) == sorted(expected)
 
 
@@ -108,7 +108,7 @@ def test_a_send_meets_the_receive_of_its_partner(run_stage):
 def test_a_rank_that_missed_the_first_calls_is_lined_up_by_their_ends(run_stage):
     job = simulate(compute={1: SLOW}, ahead={3: 2_000 * MS})
     job["comm_ops"] = [op for op in job["comm_ops"] if op["rank"] != 3 or op["step_id"] > 1]
-    expected = [(op["op_uid"], op["peer_wait_ns"]) for op in job["comm_ops"] if op["rank"] == 3]
+    expected = [(op["op_uid"], op["own_wait_ns"]) for op in job["comm_ops"] if op["rank"] == 3]
     assert run_stage("comm_waits", columns="op_uid, wait_ns", where="rank = 3 AND is_matched", **job) == expected
 
 

@@ -33,7 +33,7 @@ def simulate(ranks=4, steps=4, calls=3, compute=None, idle=None, pause=None, ahe
                 start = arrival + (ahead or {}).get(rank, 0)
                 tables["comm_ops"].append(
                     comm_op(rank, step * calls + call, start, now - arrival, step_id=step, rank_size=ranks)
-                    | {"peer_wait_ns": max(arrivals) - arrival}
+                    | {"own_wait_ns": max(arrivals) - arrival}
                 )
         for rank, (busy, free) in enumerate(totals):
             place, offset = {"capture_id": f"r{rank}", "rank": rank, "step_id": step}, (ahead or {}).get(rank, 0)

@@ -24,8 +24,10 @@ ROWS = (*(row for parent in PARENTS for row in (parent, *CHILDREN[parent])), "e2
 ROWLESS = ("paged_attention", "fused_comm")
 HEADERS = ("Performance Index", "Duration(ms)", "Duration Ratio", "Diff Duration(ms)")
 MAX_FREE_SHARE = 0.1
-# The share of Transmit that another plane must spend waiting before the summary points it out.
-HIDDEN_WAIT_SHARE = 0.1
+# The summary points out a time that has no row, or a difference from the vendor, from this share of E2E.
+NOTABLE_SHARE = 0.01
+# Results of the first release lack these.
+LEDGER_FIGURES = ("lead_in_ns", "unsplit_ns", "vendor_wait_ns")
 
 _INDENT = "    -- "
 
@@ -83,8 +85,8 @@ def summarize(device: Device, lang: str) -> Summary:
 
 def mean_figures(devices: Sequence[Figures]) -> dict[str, float | None]:
     """The mean of each time. It is unknown if any device's is, since the parts would no longer add up."""
-    rows = (*ROWS, *ROWLESS, "worst_wait", "communication")
-    columns = {f"{row}_ns": [figures[f"{row}_ns"] for figures in devices] for row in rows}
+    names = (*(f"{row}_ns" for row in (*ROWS, *ROWLESS, "communication")), *LEDGER_FIGURES)
+    columns = {name: [figures[name] for figures in devices] for name in names}
     return {name: sum(times) / len(times) if times and None not in times else None for name, times in columns.items()}
 
 
@@ -121,10 +123,7 @@ def notes(device: Device, lang: str) -> Iterator[str]:
             yield say(lang, "note.no_cores")
         elif figures["is_approximate"]:
             yield say(lang, "note.approximate")
-        if figures["wait_ns"] is None:
-            yield say(lang, "note.no_wait")
-        elif figures["worst_wait_ns"] - figures["wait_ns"] > HIDDEN_WAIT_SHARE * figures["transmit_ns"]:
-            yield say(lang, "note.worst_wait", ms=_ms(figures["worst_wait_ns"]))
+        yield from _ledger_notes(figures, lang)
     for row in ROWLESS:
         if figures[f"{row}_ns"]:
             yield say(lang, "note.rowless", label=say(lang, f"row.{row}"), ms=_ms(figures[f"{row}_ns"]))
@@ -132,6 +131,21 @@ def notes(device: Device, lang: str) -> Iterator[str]:
         yield say(lang, "note.unpaired")
     elif device.benchmark and device.benchmark["computing_ns"] is None:
         yield say(lang, "note.no_benchmark_kernels")
+
+
+def _ledger_notes(figures: Figures, lang: str) -> Iterator[str]:
+    least = NOTABLE_SHARE * figures["e2e_ns"]
+    wait, vendor_wait = figures["wait_ns"], figures["vendor_wait_ns"]
+    if wait is None and figures["transmit_ns"] is None:
+        yield say(lang, "note.no_wait")
+    elif (figures["unsplit_ns"] or 0) > least:
+        yield say(lang, "note.unsplit", ms=_ms(figures["unsplit_ns"]))
+    elif figures["lead_in_ns"] is None and figures["uncovered_ns"]:
+        yield say(lang, "note.earlier_wait")
+    elif None not in (wait, vendor_wait) and abs(wait - vendor_wait) > least:
+        yield say(lang, "note.vendor_wait", ms=_ms(vendor_wait))
+    if (figures["lead_in_ns"] or 0) > least:
+        yield say(lang, "note.lead_in", ms=_ms(figures["lead_in_ns"]))
 
 
 def _read_figures(out: Path) -> list[dict[str, Any]]:
@@ -148,6 +162,7 @@ def read_figures(connection: Connection) -> list[dict[str, Any]]:
         "FROM captures AS c LEFT JOIN overall AS o USING (capture_id) ORDER BY o.rank, capture_id, device_id",
     )
     for figures in found:
+        figures |= {name: figures.get(name) for name in LEDGER_FIGURES}
         free, sdma = figures["free_ns"], figures["sdma_ns"]
         # Copies are summed whole, also where they run beside other work.
         figures["idle_ns"] = None if sdma is None else max(free - sdma, 0)

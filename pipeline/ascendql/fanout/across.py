@@ -90,9 +90,7 @@ def _replace_rows(
     typed = ", ".join(f"{identifier(name)}::{kind} AS {identifier(name)}" for name, kind in table.columns.items())
     for capture_id, rows in _rows_by_capture(cursor, stage, [capture_id for (capture_id,) in changed]):
         kept = f"FROM ({select_table(place.new, table.name, capture_id)}) ANTI JOIN ({rows}) USING ({key})"
-        query = f"FROM ({kept} UNION ALL SELECT {typed} FROM ({rows}))"
-        order = ", ".join(map(identifier, table.header.grain))
-        _write(target, table, entries[capture_id], f"{query} ORDER BY {order}", cursor)
+        _write(target, table, entries[capture_id], f"{kept} UNION ALL SELECT {typed} FROM ({rows})", cursor)
 
 
 def _rows_by_capture(cursor: Connection, stage: Stage, capture_ids: list[str]) -> Iterator[tuple[str, str]]:

@@ -9,7 +9,7 @@ WITH kinds AS (
         input_formats,
         output_shapes,
         output_formats
-    FROM kernel_runs
+    FROM operators
     GROUP BY op_type, input_shapes, input_formats, output_shapes, output_formats
     -- How much of a grouped multiplication is done depends on its group list, which is data.
     HAVING regexp_matches(lower(min(op_type)), 'matmul|^gemm') AND min(op_type) NOT ILIKE '%grouped%'

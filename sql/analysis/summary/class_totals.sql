@@ -10,9 +10,7 @@ WITH classes AS (
         count(*) AS kernels,
         count(op_type) AS typed,
         count(core_type) AS placed,
-        sum(duration_ns) AS total_ns,
-        min(start_ns) AS first_ns,
-        max(end_ns) AS last_ns
+        sum(duration_ns) AS total_ns
     FROM kernels
     WHERE NOT is_warmup AND NOT is_communication
     GROUP BY device_id, step_id, kernel_class
@@ -22,8 +20,6 @@ SELECT
     device_id,
     grouping(step_id) = 1 AS is_whole,
     step_id,
-    min(first_ns) AS first_ns,
-    max(last_ns) AS last_ns,
     sum(typed) > 0 AS has_types,
     sum(placed) > 0 AS has_core_types,
     count(*) > count(kernel_class) AND NOT coalesce(bool_or(kernel_class IN ('vector', 'other_cube')), FALSE)

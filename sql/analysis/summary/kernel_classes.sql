@@ -2,65 +2,45 @@
 -- version: 1
 -- grain: task_uid
 -- scope: private
--- Without min(), DuckDB moves the filters on the classes below the grouping and matches a name once per kernel.
-WITH names AS (
+WITH operator_classes AS MATERIALIZED (
     SELECT
-        name,
+        operator_id,
         CASE
-            WHEN lower(min(name)) LIKE 'aclnninplacecopy%tensormove%' THEN 'tensor_move'
+            WHEN lower(name) LIKE 'aclnninplacecopy%tensormove%' THEN 'tensor_move'
             WHEN lower(name) IN ('allgathermatmul', 'matmulreducescatter', 'matmulallreduce') THEN 'fused_comm'
-        END AS named_class
-    FROM kernel_runs
-    GROUP BY name
-),
-
-types AS (
-    SELECT
-        op_type,
+        END AS named_class,
         CASE
-            WHEN contains(lower(min(op_type)), 'pagedattention') THEN 'paged_attention'
+            WHEN contains(lower(op_type), 'pagedattention') THEN 'paged_attention'
             WHEN regexp_matches(lower(op_type), 'flashattention|fusedinferattention') THEN 'fa'
             WHEN starts_with(lower(op_type), 'conv') THEN 'conv'
             WHEN contains(lower(op_type), 'matmul') THEN 'matmul'
-        END AS typed_class
-    FROM kernel_runs
-    GROUP BY op_type
+        END AS typed_class,
+        coalesce(core_type, host_type) IN ('AI_CORE', 'MIX_AIC', 'KERNEL_AICORE', 'KERNEL_MIX_AIC') AS is_for_cube
+    FROM operators
 ),
 
-positions AS (
+families AS (
     SELECT
-        device_id,
-        min(position) FILTER (name = 'aic_total_time') AS cube_at,
-        min(position) FILTER (name IN ('aic_mac_time', 'mac_time', 'mac_exe_time')) AS mac_at
-    FROM rec_counter_names
-    GROUP BY device_id
-),
-
-measured AS (
-    SELECT
-        c.task_uid,
-        greatest(c.counters[p.cube_at], c.counters[p.mac_at]) > 0 AS used_cube
-    FROM rec_counters AS c
-    INNER JOIN positions AS p USING (device_id)
+        w.task_uid,
+        s.family
+    FROM work_launches AS w
+    INNER JOIN launch_sources AS s ON w.framework_uid = s.call_uid
+    WHERE s.family IS NOT NULL
 )
 
 SELECT
     k.task_uid,
     CASE
         WHEN k.is_communication THEN 'communication'
-        WHEN t.typed_class = 'paged_attention' THEN t.typed_class
+        WHEN o.typed_class = 'paged_attention' THEN o.typed_class
         ELSE coalesce(
-            n.named_class,
+            o.named_class,
             f.family,
-            t.typed_class,
-            CASE coalesce(
-                m.used_cube,
-                coalesce(k.core_type, k.host_type) IN ('AI_CORE', 'MIX_AIC', 'KERNEL_AICORE', 'KERNEL_MIX_AIC')
-            ) WHEN TRUE THEN 'other_cube' WHEN FALSE THEN 'vector' END
+            o.typed_class,
+            CASE coalesce(p.used_cube, o.is_for_cube) WHEN TRUE THEN 'other_cube' WHEN FALSE THEN 'vector' END
         )
     END AS kernel_class
 FROM kernel_runs AS k
-LEFT JOIN (SELECT * FROM names WHERE named_class IS NOT NULL) AS n USING (name)
-LEFT JOIN (SELECT * FROM types WHERE typed_class IS NOT NULL) AS t USING (op_type)
-LEFT JOIN kernel_families AS f USING (task_uid)
-LEFT JOIN measured AS m USING (task_uid)
+INNER JOIN operator_classes AS o USING (operator_id)
+LEFT JOIN families AS f USING (task_uid)
+LEFT JOIN kernel_pipes AS p USING (task_uid)

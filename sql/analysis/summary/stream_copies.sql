@@ -28,4 +28,4 @@ SELECT
     duration_ns
 FROM tasks
 SEMI JOIN chosen USING (device_id, stream_id)
-WHERE task_type IN ('MEMCPY_ASYNC', 'SDMA_SQE', 'PCIE_DMA_SQE') AND NOT is_warmup
+WHERE is_copy_task(task_type) AND NOT is_warmup

@@ -7,7 +7,7 @@ WITH planes AS (
         op_uid,
         max(transit)::BIGINT AS transit_ns
     FROM comm_planes
-    WHERE is_described AND NOT is_stray
+    WHERE is_described
     GROUP BY op_uid
 ),
 

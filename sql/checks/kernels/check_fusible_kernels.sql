@@ -37,7 +37,7 @@ pairs AS (
         sum(least(n.previous_ns, n.duration_ns)) AS cost_ns
     FROM neighbours AS n
     CROSS JOIN thresholds AS t
-    LEFT JOIN (SELECT * FROM gap_causes WHERE cause = 'host_wait') AS g ON n.task_uid = g.task_uid
+    LEFT JOIN (SELECT * FROM idle_gaps WHERE cause = 'host_wait') AS g ON n.task_uid = g.next_task_uid
     GROUP BY ALL
 ),
 

@@ -29,9 +29,9 @@ SELECT
     whole_ns(a.task) AS task_ns,                          -- from start to end
     whole_ns(a.dispatch) AS dispatch_ns,                  -- waiting to be dispatched
     whole_ns(a.total) AS total_ns,                        -- from submission to clean-up
-    coalesce(a.start_ns < d.begin_ns, FALSE) AS is_warmup -- it started before collection began
-FROM rec_aicpu AS a
-LEFT JOIN (SELECT * FROM aicpu_matches WHERE NOT is_cut) AS m USING (device_id, position)
+    a.is_warmup                                           -- it started before collection began
+FROM with_warmup(rec_aicpu) AS a
+LEFT JOIN aicpu_matches AS x USING (device_id, position)
 LEFT JOIN only_names AS o USING (device_id, stream_id, task_id)
-LEFT JOIN rec_devices AS d USING (device_id)
+LEFT JOIN aicpu_tasks AS m ON x.task_uid = m.task_uid
 ORDER BY a.device_id, a.start_ns, a.position

@@ -8,6 +8,5 @@ SELECT
     known_id(a.batch_id) AS batch_id,                     -- NULL unless the capture stores one
     a.start_ns,                                           -- ns since the epoch
     a.end_ns,                                             -- ns since the epoch
-    coalesce(a.start_ns < d.begin_ns, FALSE) AS is_warmup -- it started before collection began
-FROM rec_aicpu_scheduled AS a
-LEFT JOIN rec_devices AS d USING (device_id)
+    a.is_warmup                                           -- it started before collection began
+FROM with_warmup(rec_aicpu_scheduled) AS a

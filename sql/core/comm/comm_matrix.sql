@@ -37,8 +37,8 @@ links AS (
         t.duration
     FROM comm_transfers AS t
     INNER JOIN comm_runs AS o ON t.op_uid = o.op_uid
-    LEFT JOIN comm_steps AS s ON o.op_uid = s.op_uid
-    WHERE t.src_rank IS NOT NULL AND NOT t.is_stray AND NOT o.is_warmup
+    LEFT JOIN work_launches AS s ON o.op_uid = s.op_uid
+    WHERE t.src_rank IS NOT NULL AND NOT o.is_warmup
     UNION ALL
     SELECT
         m.device_id,

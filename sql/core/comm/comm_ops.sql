@@ -6,13 +6,21 @@ WITH pieces AS (
         *,
         op_uid AS owner
     FROM comm_planes
-    WHERE NOT is_stray
+    WHERE op_uid IS NOT NULL
 ),
 
 -- At level 0 tasks have no names, so a wait cannot be told from a transfer.
 measured AS (
     SELECT * FROM main_plane_times(pieces)
     WHERE is_described
+),
+
+links AS (
+    SELECT
+        op_uid,
+        sum(duration_ns) AS transfer_ns
+    FROM comm_traffic
+    GROUP BY op_uid
 ),
 
 sections AS (
@@ -45,19 +53,28 @@ SELECT
     o.start_ns,                                       -- start of its first task on the main stream, ns since the epoch
     o.duration_ns,                                    -- until the last one there ends
     o.end_ns,                                         -- start_ns + duration_ns
-    coalesce(whole_ns(m.elapse), r.elapse_ns) AS elapse_ns,     -- span of its main plane; this and the next four need level 1
-    coalesce(whole_ns(m.transit), r.transit_ns) AS transit_ns,  -- time in transfers on the main plane
-    coalesce(whole_ns(m.wait), r.wait_ns) AS wait_ns,           -- time in Notify_Wait there, outside RDMA transfers
-    coalesce(whole_ns(m.synchronization), r.synchronization_ns) AS synchronization_ns,  -- the wait before the first transfer
-    greatest(whole_ns(m.longest_wait), r.wait_ns) AS peer_wait_ns,  -- the largest wait on any plane; without tasks, wait_ns
+    coalesce(whole_ns(m.elapse), r.elapse_ns) AS elapse_ns,     -- the vendor's Elapse Time: the span of the main plane; this and the next five need level 1
+    coalesce(whole_ns(m.transit), r.transit_ns) AS transit_ns,  -- the vendor's Transit Time: transfers on the main plane only
+    coalesce(whole_ns(m.wait), r.wait_ns) AS wait_ns,           -- the vendor's Wait Time: on the main plane only, so it can miss a late peer; see comm_waits
+    coalesce(whole_ns(m.synchronization), r.synchronization_ns) AS synchronization_ns,  -- the vendor's Synchronization Time: that wait before the first transfer
+    greatest(whole_ns(m.longest_wait), r.wait_ns) AS peer_wait_ns,  -- the vendor's Wait Time of the plane that waits most; see comm_waits
+    CAST(CASE
+        WHEN coalesce(greatest(m.longest_wait, m.longest_transit, r.wait_ns, r.transit_ns, k.transfer_ns), 0) <= 0 THEN NULL
+        -- A late peer shows on any one plane, but the planes also wait while the busiest of them transfers.
+        WHEN m.owner IS NOT NULL
+            THEN greatest(0, least(greatest(m.longest_wait, r.wait_ns), o.duration_ns - m.longest_transit))
+        -- The framework's report has the waits of the main plane only, so what no transfer explains is waiting too.
+        ELSE least(o.duration_ns, greatest(0, r.wait_ns, o.duration_ns - greatest(r.transit_ns, k.transfer_ns)))
+    END AS BIGINT) AS own_wait_ns,                    -- its wait for other ranks by its own records; comm_waits uses it where no peer is loaded
     l.base_tid AS tid,                                -- its row in comm_lanes
-    known_id(o.connection_id) AS connection_id,       -- shared with the CANN call that launched it
-    known_id(o.model_id) AS model_id,                 -- the graph it belongs to; NULL when launched op by op
+    o.connection_id,                                  -- shared with the CANN call that launched it
+    o.model_id,                                       -- the graph it belongs to; NULL when launched op by op
     o.is_warmup                                       -- it started before collection began
 FROM comm_runs AS o
-LEFT JOIN comm_steps AS s ON o.op_uid = s.op_uid
+LEFT JOIN work_launches AS s ON o.op_uid = s.op_uid
 LEFT JOIN measured AS m ON o.op_uid = m.owner
 LEFT JOIN rec_comm_times AS r ON o.op_uid = r.op_uid
+LEFT JOIN links AS k ON o.op_uid = k.op_uid
 LEFT JOIN sections AS l
     ON o.device_id = l.device_id AND coalesce(o.group_name, 'N/A') = l.group_name AND o.is_aicpu = l.is_aicpu
 ORDER BY o.op_uid

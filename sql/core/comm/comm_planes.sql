@@ -1,25 +1,24 @@
--- One row per plane of a call, with its times in ns. Tasks of the warm-up and stray ones have rows of their own, because the
--- vendor's report leaves out the first kind and our tables the second.
--- version: 1
--- grain: call_id, plane_id, is_stray, is_warmup
+-- One row per plane of a call, with its times in ns. Tasks of the warm-up and tasks without an op_uid have rows of
+-- their own, because the vendor's report leaves out the first kind and our tables the second.
+-- version: 2
+-- grain: call_id, op_uid, plane_id, is_warmup
 -- scope: private
-WITH moved AS (
+WITH transfers AS (
     SELECT
         call_id,
+        op_uid,
         plane_id,
-        is_stray,
         is_warmup,
         min(position) AS first_transfer,
         sum(duration) AS transit
     FROM comm_transfers
     WHERE transport IS DISTINCT FROM 'LOCAL'
-    GROUP BY call_id, plane_id, is_stray, is_warmup
+    GROUP BY call_id, op_uid, plane_id, is_warmup
 ),
 
-timed AS (
+call_tasks AS (
     SELECT
-        t.*,
-        nearest_end(t.start_ns, t.start_frac, t.duration) AS end_ns,
+        t.* REPLACE (nearest_end(t.start_ns, t.start_frac, t.duration) AS end_ns),
         CASE WHEN t.name = 'Notify_Wait' AND b.position IS NULL THEN t.duration ELSE 0 END AS wait
     FROM comm_task_runs AS t
     LEFT JOIN comm_bursts AS b ON t.device_id = b.device_id AND t.position = b.position
@@ -28,11 +27,10 @@ timed AS (
 
 SELECT
     t.device_id,
-    call_id,
+    t.call_id,
     t.op_uid,
-    plane_id,
-    is_stray,
-    is_warmup,
+    t.plane_id,
+    t.is_warmup,
     bool_or(t.name <> 'N/A') AS is_described,
     min(t.position) AS first_position,
     min(CASE WHEN t.is_master THEN t.position END) AS first_master,
@@ -45,6 +43,7 @@ SELECT
     coalesce(min(m.transit), 0) AS transit,
     sum(t.wait) AS wait,
     sum(CASE WHEN t.position > m.first_transfer THEN 0 ELSE t.wait END) AS synchronization
-FROM timed AS t
-LEFT JOIN moved AS m USING (call_id, plane_id, is_stray, is_warmup)
-GROUP BY t.device_id, call_id, t.op_uid, plane_id, is_stray, is_warmup
+FROM call_tasks AS t
+LEFT JOIN transfers AS m
+    ON t.call_id = m.call_id AND t.op_uid IS NOT DISTINCT FROM m.op_uid AND t.plane_id = m.plane_id AND t.is_warmup = m.is_warmup
+GROUP BY t.device_id, t.call_id, t.op_uid, t.plane_id, t.is_warmup

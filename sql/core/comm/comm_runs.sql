@@ -1,29 +1,36 @@
 -- One row per execution of a communication call: `comm_ops`, before it is given its step and size.
--- version: 1
+-- version: 2
 -- grain: op_uid
 -- scope: private
+-- The vendor stretches a call over tasks that were issued outside it. Here it has its own span.
+WITH own_spans AS (
+    SELECT * REPLACE (
+        coalesce(own_start_ns, start_ns) AS start_ns, coalesce(own_end_ns - own_start_ns, duration) AS duration
+    )
+    FROM rec_comm_ops
+    WHERE is_timed(start_ns, duration)
+)
+
 SELECT
-    o.op_uid,
-    o.device_id,
-    o.name,
-    o.op_type,
-    o.group_name,
-    o.group_hash,
-    coalesce(o.is_aicpu, FALSE) AS is_aicpu,
-    o.connection_id,
-    o.model_id,
-    o.data_type,
-    o.alg_type,
-    o.element_count,
-    o.relay,
-    o.retry,
-    o.rank_size,
-    comm_kind(o.name) AS kind,
-    coalesce(o.own_start_ns, o.start_ns) AS start_ns,
-    coalesce(o.own_end_ns - o.own_start_ns, whole_ns(o.duration)) AS duration_ns,
-    coalesce(o.own_end_ns, o.start_ns + whole_ns(o.duration)) AS end_ns,
-    o.stated_end_ns,
-    coalesce(coalesce(o.own_start_ns, o.start_ns) < d.begin_ns, FALSE) AS is_warmup
-FROM rec_comm_ops AS o
-LEFT JOIN rec_devices AS d USING (device_id)
-WHERE is_timed(o.start_ns, o.duration)
+    op_uid,
+    device_id,
+    name,
+    op_type,
+    group_name,
+    group_hash,
+    coalesce(is_aicpu, FALSE) AS is_aicpu,
+    known_id(connection_id) AS connection_id,
+    known_id(model_id) AS model_id,
+    data_type,
+    alg_type,
+    element_count,
+    relay,
+    retry,
+    rank_size,
+    comm_kind(name) AS kind,
+    start_ns,
+    duration_ns,
+    end_ns,
+    coalesce(stated_end_ns, end_ns) AS busy_until_ns,
+    is_warmup
+FROM timed(own_spans)

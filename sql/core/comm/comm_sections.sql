@@ -4,7 +4,7 @@
 -- scope: private
 WITH claimed AS (
     SELECT * FROM comm_task_runs
-    WHERE NOT is_stray OR call_id IS NOT NULL
+    WHERE is_in_call OR call_id IS NOT NULL
 )
 
 SELECT * FROM section_planes(claimed, comm_runs)

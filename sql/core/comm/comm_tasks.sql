@@ -4,10 +4,10 @@
 -- inline: true
 SELECT
     t.device_id,                                          -- NPU number on its host
-    CASE WHEN NOT t.is_stray THEN t.op_uid END AS op_uid,  -- its row in comm_ops; NULL if it was issued outside every call
+    t.op_uid,                                             -- its row in comm_ops; NULL if it was issued outside every call
     known_text(t.name) AS name,                           -- Memcpy, Reduce_Inline, Notify_Wait, ...; NULL at level 0
     known_text(t.group_name) AS group_name,               -- the group's string where it is known, else its hash
-    known_id(t.plane_id) AS plane_id,                     -- one of the call's parallel lanes; NULL at level 0
+    known_id(t.plane_id) AS plane_id,                     -- one of the parallel lanes on which the call's tasks run; NULL at level 0
     s.tid,                                                -- its row in comm_lanes; plane 0 stands in for an unknown one
     t.is_master,                                          -- it is on the call's main stream
     t.stream_id,                                          -- the queue it ran on
@@ -21,8 +21,8 @@ SELECT
     known_count(t.size_bytes) AS size_bytes,              -- bytes moved
     CASE WHEN t.size_bytes >= 0 THEN known_count(t.bandwidth) END AS bandwidth_gbps,  -- GB/s; of its burst for an RDMA payload
     t.start_ns,                                           -- ns since the epoch
-    whole_ns(t.duration) AS duration_ns,                  -- time on the device
-    t.start_ns + whole_ns(t.duration) AS end_ns,          -- start_ns + duration_ns
+    t.duration_ns,                                        -- time on the device
+    t.end_ns,                                             -- start_ns + duration_ns
     t.is_warmup                                           -- it started before collection began
 FROM comm_task_runs AS t
 LEFT JOIN comm_sections AS s

@@ -9,7 +9,7 @@ WITH traffic AS (
         CAST(sum(known_count(size_bytes)) AS BIGINT) AS size_bytes,
         whole_ns(sum(duration)) AS duration_ns
     FROM comm_transfers
-    WHERE transport <> 'LOCAL' AND NOT is_stray
+    WHERE transport <> 'LOCAL'
     GROUP BY op_uid, transport
     UNION ALL
     SELECT

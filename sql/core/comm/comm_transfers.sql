@@ -8,7 +8,6 @@ SELECT
     t.call_id,
     t.op_uid,
     t.plane_id,
-    t.is_stray,
     t.is_warmup,
     known_id(t.src_rank) AS src_rank,
     coalesce(known_id(t.dst_rank), known_id(t.src_rank)) AS dst_rank,

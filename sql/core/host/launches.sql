@@ -17,10 +17,11 @@ SELECT
     s.operator,                                           -- the innermost aten:: or custom operator; NULL without framework data
     s.outer_operator,                                     -- the outermost operator or autograd node; never a range
     s.module,                                             -- the innermost nn.Module, such as Linear_2; needs with_stack or with_modules
-    s.call_stack,                                         -- the nearest Python stack, innermost frame first; needs with_stack
+    k.call_stack,                                         -- the nearest Python stack, innermost frame first; needs with_stack
     s.is_backward,                                        -- autograd launched it; module and call_stack are then the forward operator's
     w.is_replayed,                                        -- it is a task of a graph, launched once and run many times
     w.is_warmup                                           -- the kernel started before collection began
 FROM work_launches AS w
 LEFT JOIN launch_sources AS s ON w.framework_uid = s.call_uid
+LEFT JOIN rec_stacks AS k ON s.stack_id = k.stack_id
 WHERE w.task_uid IS NOT NULL AND w.call_uid IS NOT NULL

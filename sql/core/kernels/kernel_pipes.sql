@@ -10,6 +10,7 @@ WITH layouts AS (
         min(position) FILTER (core IS NULL AND measure = 'scalar_ratio') AS any_scalar,
         min(position) FILTER (core IS NULL AND measure = 'mte2_ratio') AS any_mte2,
         min(position) FILTER (core = 'aic' AND measure = 'total_time_ns') AS aic_time,
+        min(position) FILTER (core = 'aic' AND measure = 'mac_time_ns') AS aic_mac_time,
         min(position) FILTER (core = 'aic' AND measure = 'mac_ratio') AS aic_mac,
         min(position) FILTER (core = 'aic' AND measure = 'scalar_ratio') AS aic_scalar,
         min(position) FILTER (core = 'aic' AND measure = 'mte1_ratio') AS aic_mte1,
@@ -25,18 +26,19 @@ WITH layouts AS (
     GROUP BY device_id
 ),
 
-timed AS (
+readings AS (
     SELECT
         l.*,
         c.task_uid,
         c.counters,
         k.duration_ns,
-        coalesce(k.core_type IN ('AI_VECTOR_CORE', 'MIX_AIV'), FALSE) AS is_vector,
+        coalesce(o.core_type IN ('AI_VECTOR_CORE', 'MIX_AIV'), FALSE) AS is_vector,
         coalesce(c.counters[l.aic_time] <> 0, TRUE) AS cube_ran,
         coalesce(c.counters[l.aiv_time] <> 0, TRUE) AS vector_ran
     FROM rec_counters AS c
     INNER JOIN layouts AS l ON c.device_id = l.device_id
     INNER JOIN kernel_runs AS k ON c.task_uid = k.task_uid
+    INNER JOIN operators AS o ON k.operator_id = o.operator_id
 ),
 
 ratios AS (
@@ -47,6 +49,7 @@ ratios AS (
         is_vector,
         cube_ran,
         vector_ran,
+        greatest(counters[aic_time], counters[aic_mac_time]) > 0 AS used_cube,
         nullif(counters[coalesce(aic_time, if(is_vector, NULL, any_time))], 0) * 1000 AS cube_ns,
         nullif(counters[coalesce(aiv_time, if(is_vector, any_time, NULL))], 0) * 1000 AS vector_ns,
         if(cube_ran, counters[aic_mac], NULL) AS aic_mac_ratio,
@@ -59,7 +62,7 @@ ratios AS (
         if(vector_ran, counters[coalesce(aiv_scalar, if(is_vector, any_scalar, NULL))], NULL) AS aiv_scalar_ratio,
         if(vector_ran, counters[coalesce(aiv_mte2, if(is_vector, any_mte2, NULL))], NULL) AS aiv_mte2_ratio,
         if(vector_ran, counters[aiv_mte3], NULL) AS aiv_mte3_ratio
-    FROM timed
+    FROM readings
 ),
 
 extremes AS (
@@ -94,6 +97,7 @@ SELECT
     is_vector,
     cube_ran,
     vector_ran,
+    used_cube,
     aic_mac_ratio,
     aiv_vec_ratio,
     aiv_mte2_ratio,

@@ -10,6 +10,5 @@ SELECT
     a.start_ns,                                 -- ns since the epoch; NULL if it was allocated before the capture
     a.end_ns,                                   -- NULL if it was still held when the capture ended
     a.end_ns - a.start_ns AS duration_ns,       -- how long it was held
-    coalesce(a.start_ns < d.begin_ns, FALSE) AS is_warmup  -- allocated before collection began
-FROM rec_allocations AS a
-LEFT JOIN rec_devices AS d USING (device_id)
+    a.is_warmup                                 -- allocated before collection began
+FROM with_warmup(rec_allocations) AS a

@@ -6,17 +6,16 @@ WITH calls AS (
     SELECT
         device_id,
         start_ns,
-        coalesce(stated_end_ns, end_ns) AS end_ns
+        busy_until_ns AS end_ns
     FROM comm_runs
     WHERE NOT is_warmup
     UNION ALL
     SELECT
-        e.device_id,
-        e.start_ns,
-        e.start_ns + whole_ns(e.duration) AS end_ns
-    FROM rec_comm_expansions AS e
-    LEFT JOIN rec_devices AS d USING (device_id)
-    WHERE e.start_ns >= coalesce(d.begin_ns, 0)
+        device_id,
+        start_ns,
+        end_ns
+    FROM timed(rec_comm_expansions)
+    WHERE NOT is_warmup
 )
 
 SELECT * FROM interval_union(calls)

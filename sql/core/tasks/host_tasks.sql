@@ -11,6 +11,13 @@ WITH runs AS (
         count(*) AS executions
     FROM rec_tasks
     GROUP BY ALL
+),
+
+launched AS (
+    SELECT
+        *,
+        launch_ns AS start_ns
+    FROM rec_host_tasks
 )
 
 SELECT
@@ -26,7 +33,6 @@ SELECT
     known_id(h.connection_id) AS connection_id,     -- shared with the CANN call that launched it
     h.launch_ns,                                    -- when it was launched, ns since the epoch
     coalesce(r.executions, 0) AS executions,        -- how often its key ran: 0 if never, several if a graph was replayed
-    coalesce(h.launch_ns < c.begin_ns, FALSE) AS is_warmup  -- it was launched before collection began
-FROM rec_host_tasks AS h
+    h.is_warmup                                     -- it was launched before collection began
+FROM with_warmup(launched) AS h
 LEFT JOIN runs AS r USING (device_id, stream_id, task_id, batch_id, context_id)
-CROSS JOIN src_capture AS c

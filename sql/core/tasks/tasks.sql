@@ -18,12 +18,10 @@ SELECT
     t.block_num,                                          -- blocks on the main core type, as recorded: 0 at level 0
     t.mix_block_num,                                      -- blocks on the other core type of a mixed kernel
     t.start_ns,                                           -- ns since the epoch
-    whole_ns(t.duration) AS duration_ns,                  -- time on the device
-    t.start_ns + whole_ns(t.duration) AS end_ns,          -- start_ns + duration_ns
+    t.duration_ns,                                        -- time on the device
+    t.end_ns,                                             -- start_ns + duration_ns
     known_id(t.connection_id) AS connection_id,           -- shared with the CANN call that launched it
     known_id(t.model_id) AS model_id,                     -- the graph it belongs to; NULL when launched op by op
     coalesce(t.is_wrapper, FALSE) AS is_wrapper,          -- it only encloses sub-tasks: leave it out of sums
-    coalesce(t.start_ns < d.begin_ns, FALSE) AS is_warmup  -- it started before collection began
-FROM rec_tasks AS t
-LEFT JOIN rec_devices AS d USING (device_id)
-WHERE is_timed(t.start_ns, t.duration)
+    t.is_warmup                                           -- it started before collection began
+FROM timed(rec_tasks) AS t

@@ -17,7 +17,7 @@ WITH calls AS NOT MATERIALIZED (
         o.step_id,
         o.start_ns,
         o.duration_ns,
-        o.peer_wait_ns
+        o.own_wait_ns
     FROM comm_ops AS o
     INNER JOIN member_groups AS g
         ON
@@ -67,5 +67,5 @@ SELECT
     step_id,
     start_ns + duration_ns AS end_ns,
     duration_ns,
-    least(coalesce(peer_wait_ns, 0), duration_ns) AS own_wait_ns
+    own_wait_ns
 FROM channelled

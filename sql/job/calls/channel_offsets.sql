@@ -52,7 +52,8 @@ shifts AS (
         leader,
         calls,
         unnest(CASE
-            WHEN calls >= 3 THEN list_distinct([0, missed, nearest])
+            WHEN calls >= 3 AND nearest = 0 THEN list_distinct([0, missed])
+            WHEN calls >= 3 THEN list_distinct([0, missed] || range(nearest - 2, nearest + 3))
             WHEN missed > 0 THEN [nearest]
             ELSE [0]
         END) AS shift
@@ -74,6 +75,20 @@ tried AS (
     INNER JOIN leading_calls AS l ON c.channel = l.channel AND c.position + s.shift = l.position
     GROUP BY s.channel, s.member, s.leader, s.shift, s.calls
     HAVING pairs >= least(s.calls, 3)
+),
+
+-- The smaller the misfit the better. A shift has to fit much better than none, unless the wall clocks agree with it.
+line_ups AS (
+    SELECT
+        *,
+        gaps[2] AS offset_ns,
+        if(shift = 0 OR abs(offset_ns) <= same_clock_ns, scatter_ns, 4 * scatter_ns + 1000) AS misfit_ns,
+        first_value(offset_ns) OVER best_first AS best_offset_ns,
+        first_value(misfit_ns) OVER best_first AS best_misfit_ns,
+        row_number() OVER best_first = 1 AS is_best
+    FROM tried
+    CROSS JOIN (SELECT threshold('same_clock_ns') AS same_clock_ns) AS t
+    WINDOW best_first AS (PARTITION BY channel, member ORDER BY misfit_ns, abs(offset_ns), shift)
 )
 
 SELECT
@@ -81,11 +96,17 @@ SELECT
     member,
     leader,
     shift,
-    gaps[2] AS offset_ns,
-    -- Too few calls to show their scatter are only known to have overlapped.
-    greatest(gaps[2] - gaps[1], gaps[3] - gaps[2], CASE WHEN pairs < 3 THEN longest_ns END) AS uncertainty_ns
-FROM tried
--- A shift has to fit much better than none.
-QUALIFY row_number() OVER (
-    PARTITION BY channel, member ORDER BY CASE WHEN shift = 0 THEN scatter_ns ELSE 4 * scatter_ns + 20000 END, shift
-) = 1
+    offset_ns,
+    greatest(
+        gaps[2] - gaps[1],
+        gaps[3] - gaps[2],
+        -- Too few calls to show their scatter are only known to have overlapped.
+        CASE WHEN pairs < 3 THEN longest_ns END,
+        -- Where iterations are all alike, another line-up fits as well and may be the true one.
+        max(CASE
+            WHEN scatter_ns <= best_misfit_ns AND abs(best_offset_ns) > same_clock_ns
+                THEN abs(offset_ns - best_offset_ns)
+        END) OVER (PARTITION BY channel, member)
+    ) AS uncertainty_ns
+FROM line_ups
+QUALIFY is_best

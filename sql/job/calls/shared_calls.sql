@@ -12,7 +12,7 @@ WITH lined_up AS NOT MATERIALIZED (
     INNER JOIN channel_offsets AS o ON c.channel = o.channel AND c.member = o.member
 ),
 
--- Calls that did not overlap, give or take a millisecond, are not one call: a record was lost before them.
+-- Calls that did not overlap are not one call: one rank lost a record before them, so its numbers are off.
 met AS NOT MATERIALIZED (
     SELECT c.*
     FROM lined_up AS c
@@ -20,7 +20,7 @@ met AS NOT MATERIALIZED (
     WHERE
         l.is_leader
         AND greatest(c.common_end_ns - c.duration_ns, l.common_end_ns - l.duration_ns)
-        <= least(c.common_end_ns, l.common_end_ns) + 1000000
+        <= least(c.common_end_ns, l.common_end_ns) + CAST(threshold('call_match_ns') AS BIGINT)
 ),
 
 meetings AS (
@@ -33,8 +33,9 @@ meetings AS (
         CAST(sum(duration_ns) AS BIGINT) - ranks * shortest_ns AS all_waits_ns,
         arg_min(member, (duration_ns, member)) AS latest,
         ranks >= max(size) AS is_complete,
-        -- What even the last of the loaded ranks waited, it waited for one that is not loaded.
-        CASE WHEN NOT is_complete THEN arg_min(own_wait_ns, (duration_ns, member)) ELSE 0 END AS absent_ns
+        arg_min_null(own_wait_ns, (duration_ns, member)) AS latest_wait_ns,
+        -- If the last of the loaded ranks waited too, it waited for a rank that is not loaded.
+        if(NOT is_complete, coalesce(latest_wait_ns, 0), 0) AS absent_ns
     FROM met
     GROUP BY channel, position
     HAVING ranks > 1
@@ -53,6 +54,7 @@ SELECT
     m.lead_ns,
     m.absent_ns,
     m.is_complete,
+    m.latest_wait_ns,
     CASE WHEN m.absent_ns <= m.lead_ns THEN m.latest END AS last_member,
     CASE WHEN c.member = last_member THEN m.all_waits_ns END AS caused_ns
 FROM met AS c

@@ -14,7 +14,7 @@ from ascendql.result.manifest import Manifest
 from ascendql.result.stages import Row, empty_table_loaders, row_sinks, run_on_result, table_loaders
 
 MAX_SAMPLE = 16
-SAMPLED = ("kernels", "idle_gaps", "comm_ops", "comm_traffic")
+SAMPLED = ("kernels", "ledger", "comm_ops", "comm_traffic")
 
 
 def sample_captures(ordered: Iterable[str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 from pathlib import PurePath
 
-from ascendql.answers.summary import CHILDREN, PARENTS, ROWLESS, Device, is_too_free, mean_figures, notes
+from ascendql.answers.summary import CHILDREN, LEDGER_FIGURES, PARENTS, ROWLESS, Device, is_too_free, mean_figures, notes
 from ascendql.emit.report.page import Content, Page, Section
 
 
@@ -15,7 +15,7 @@ def build(page: Page) -> Content:
     detailed = [figures for figures in page.timed if figures["class_basis"]] or page.timed
     parts = mean_figures(detailed)
     # Notes that carry a figure would differ from device to device, so they are made from the mean.
-    shared = {name: parts[name] for name in ("wait_ns", "worst_wait_ns", "transmit_ns")}
+    shared = {name: parts[name] for name in ("e2e_ns", "uncovered_ns", "wait_ns", "transmit_ns", *LEDGER_FIGURES)}
     shared |= {f"{row}_ns": None for row in ROWLESS}
     return {
         "failed": failed,

@@ -1,0 +1,77 @@
+"""One row per row of call_roles, with the calls of each kind around it. A call counts as lying around itself.
+
+version: 2
+grain: call_uid
+scope: private
+"""
+
+import numpy as np
+import numpy.typing as npt
+import pyarrow as pa
+
+READS = {
+    "calls": """
+        SELECT
+            c.call_uid,
+            coalesce(c.parent_uid, c.call_uid) AS parent_uid,
+            r.call_uid IS NOT NULL AS has_role,
+            coalesce(r.role IN ('operator', 'function'), FALSE) AS is_operator,
+            coalesce(r.role = 'backward', FALSE) AS is_backward,
+            r.stack_id IS NOT NULL AS has_stack,
+            r.family IS NOT NULL AS has_family,
+            coalesce(c.level = 'python' AND starts_with(c.name, 'nn.Module: '), FALSE) AS is_module
+        FROM api_calls AS c
+        INNER JOIN (SELECT DISTINCT thread_id FROM call_roles) AS t ON c.thread_id IS NOT DISTINCT FROM t.thread_id
+        LEFT JOIN call_roles AS r ON c.call_uid = r.call_uid
+        ORDER BY c.call_uid
+    """
+}
+COLUMNS = {
+    "call_uid": ("BIGINT", "its row in api_calls"),
+    "operator_uid": ("BIGINT", "the innermost operator"),
+    "outer_uid": ("BIGINT", "the outermost operator or autograd node"),
+    "backward_uid": ("BIGINT", "the innermost autograd node"),
+    "stack_uid": ("BIGINT", "the innermost call that has a Python stack"),
+    "module_uid": ("BIGINT", "the innermost nn.Module"),
+    "family_uid": ("BIGINT", "the outermost attention, convolution or matmul operator"),
+}
+
+Rows = npt.NDArray[np.intp]
+Flags = npt.NDArray[np.bool_]
+
+
+def run(calls: pa.Table) -> pa.Table:
+    uids = calls["call_uid"].to_numpy()
+    parents = np.searchsorted(uids, calls["parent_uid"].to_numpy())
+    flags = {name: calls[name].to_numpy() for name in calls.column_names[2:]}
+    scopes = {
+        "operator_uid": (_innermost, flags["is_operator"]),
+        "outer_uid": (_outermost, flags["is_operator"] | flags["is_backward"]),
+        "backward_uid": (_innermost, flags["is_backward"]),
+        "stack_uid": (_innermost, flags["has_stack"]),
+        "module_uid": (_innermost, flags["is_module"]),
+        "family_uid": (_outermost, flags["has_family"]),
+    }
+    columns = {"call_uid": pa.array(uids[flags["has_role"]])}
+    for name, (find, is_scope) in scopes.items():
+        found = find(parents, is_scope)[flags["has_role"]]
+        columns[name] = pa.array(uids[found], mask=~is_scope[found])
+    return pa.table(columns)
+
+
+def _innermost(parents: Rows, is_scope: Flags) -> Rows:
+    """Each call's nearest scope, or its root if it has none. A root is its own parent."""
+    return _follow(np.where(is_scope, np.arange(len(parents)), parents))
+
+
+def _outermost(parents: Rows, is_scope: Flags) -> Rows:
+    nearest = _innermost(parents, is_scope)
+    above = nearest[parents[nearest]]
+    return _follow(np.where(is_scope[above], above, nearest))
+
+
+def _follow(links: Rows) -> Rows:
+    """Where each chain of links ends. Every round doubles the distance covered."""
+    while not np.array_equal(further := links[links], links):
+        links = further
+    return links
