@@ -202,7 +202,7 @@ def analyze_captures(
     ) as outcomes:
         for outcome in outcomes:
             place.take(outcome.folder, outcome.entry.files)
-            # The times of all stages of thousands of ranks would slow down every command that reads the manifest.
+            # With many captures, keep only the slowest stages' times: every command has to read the manifest.
             seconds = dict(islice(outcome.entry.seconds.items(), _SLOWEST_OF_MANY if len(units) > 1 else None))
             fresh[outcome.entry.fingerprint] = replace(outcome.entry, seconds=seconds)
     entries = [fresh.get(unit.entry.fingerprint) or done[unit.entry.fingerprint] for unit in units]

@@ -40,7 +40,7 @@ def load_graph(stages: Path | None = None) -> Graph:
 
 @cache
 def code_fingerprint() -> str:
-    """Changes with the Python and the templates, which a version number alone does not when installed from git."""
+    """A digest of our Python files and templates. The version number is not enough for an install from git."""
     files = sorted(path for path in PACKAGE.rglob("*.*") if "__pycache__" not in path.parts and path.is_file())
     return digest([path.read_bytes() for path in files if path.suffix != ".sql"])
 

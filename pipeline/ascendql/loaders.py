@@ -1,4 +1,4 @@
-"""Fills source tables from the few rows that Python holds."""
+"""Loaders for small source tables whose rows Python holds."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict

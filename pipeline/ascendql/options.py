@@ -46,7 +46,7 @@ class Options:
 
 @dataclass(frozen=True)
 class Resources:
-    """Where the work runs, and how much of a machine it may take. None of it changes a result."""
+    """Where the work runs, and how much of a machine it may take. These never change a result."""
 
     memory_limit: int | None = None
     threads: int | None = None

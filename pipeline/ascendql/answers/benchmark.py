@@ -25,7 +25,7 @@ def existing_benchmark(path: Path | None, watcher: Watcher) -> Path | None:
 
 
 def benchmark_fingerprint(path: Path | None) -> str | None:
-    """Changes with the benchmark's content, without analysing it."""
+    """A digest that changes when the benchmark does. The benchmark is not analysed for it."""
     if path is None:
         return None
     with blame_benchmark():

@@ -21,7 +21,7 @@ SIDES = ("base", "new")
 # A step is judged by its time on the device, which a range on the host need not cover.
 METRICS = {"computing": "computing", "step": "e2e"}
 SECTIONS = ("figure", "type", "shape", "name")
-# Steps that hold less of a device's computing than this leave too much uncompared to go unsaid.
+# Warn if the steps hold less than this share of a device's computing, because only steps are compared.
 MIN_COMPUTING_SHARE = 0.95
 _TABLES = ("captures", "devices", "settings", "steps", "overall", "step_overall", "kernels")
 _QUERIES = {
@@ -41,7 +41,7 @@ class Pair:
     new: Device
     base_steps: int
     new_steps: int
-    # False where a whole capture without steps stands against one of the other side's several steps.
+    # False if one side marks no steps and the other has several: a whole capture would be compared with one step.
     has_like_steps: bool
     changes: dict[str, list[Row]]
 
@@ -54,7 +54,7 @@ class Pair:
 
 @dataclass(frozen=True)
 class Comparison:
-    """`gaps` says what could not be compared, and keeps a gate from passing. `warnings` does not."""
+    """`gaps` says what could not be compared; a gate with gaps does not pass. `warnings` do not affect a gate."""
 
     pairs: list[Pair]
     gaps: list[str]
@@ -94,7 +94,7 @@ def require_pairs(comparison: Comparison) -> None:
 
 
 def _fetch(outs: dict[str, Path], partners: list[tuple[Device, Device]]) -> dict[str, list[Row]]:
-    """Both sides' rows go into one set of tables. They can hold the same capture, so its id is prefixed."""
+    """Both sides' rows go into one set of tables. Each capture_id gets its side as a prefix, to be unique."""
 
     def both(table: str) -> str:
         return " UNION ALL BY NAME ".join(

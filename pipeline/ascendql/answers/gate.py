@@ -58,7 +58,7 @@ def _judge_figure(pair: Pair, metric: str, percent: float) -> Verdict:
     if change is None or not figure["new_ns"]:
         return Verdict(INCONCLUSIVE, f"{pair} has no {metric} time on one side.")
     if not pair.has_like_steps:
-        return Verdict(INCONCLUSIVE, f"{pair}: one side marks no steps, so its whole capture stands against one step.")
+        return Verdict(INCONCLUSIVE, f"{pair}: one side marks no steps, so the times per step cannot be compared.")
     reason = f"{metric} time per step of {pair} changed by {change:+.2f}%; the limit is +{percent:g}%."
     if change <= percent:
         return Verdict(PASSED, reason)

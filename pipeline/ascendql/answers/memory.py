@@ -21,7 +21,7 @@ class Memory:
 
 
 def peak_memory(out: Path, rank: int | None = None) -> Memory:
-    """Raises `AscendqlError`, with the profiler option that it takes, if memory was not collected."""
+    """Raises `AscendqlError`, naming the profiler option to set, if memory was not collected."""
     devices = f"WHERE {'TRUE' if rank is None else f'rank = {rank:d}'} ORDER BY rank, capture_id, device_id"
     with open_views(out, ["devices", "memory_peaks", "memory_holders"]) as connection:
         if rank is not None and not records(connection, f"FROM devices {devices}"):

@@ -1,4 +1,4 @@
-"""Pairs the devices of two results: one against one, or else by rank."""
+"""Pairs the devices of two results by rank. If each result has only one device, those two are a pair."""
 
 from collections import Counter
 from dataclasses import dataclass

@@ -48,7 +48,7 @@ _NOT_COLLECTED = {
 
 @dataclass(frozen=True)
 class Selection:
-    """Which kernels count. None lets all through."""
+    """Which kernels count. A field that is None filters nothing."""
 
     step_id: int | None = None
     rank: int | None = None
@@ -69,7 +69,7 @@ def top_kernels(out: Path, by: str | None = None, selection: Selection | None = 
     """The kernels of the result in `out`, all selected devices together.
 
     Without `by` they are grouped by type, or by name where types were not collected.
-    Raises `AscendqlError`, with the profiler option that it takes, if there is nothing to group by.
+    Raises `AscendqlError`, naming the profiler option to set, if there is nothing to group by.
     """
     require_choice("--by", by or "type", tuple(KEYS))
     open_views(out, _TABLES).close()

@@ -58,7 +58,7 @@ def root(
 
 
 def main() -> None:
-    # Start-up makes many objects and next to no garbage, so the collector need not look as often, nor at the end.
+    # Start-up makes many objects and little garbage, so collect less often, and not at exit.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     # With an arena per thread, DuckDB's allocator cannot give one stage the memory that another has freed.

@@ -70,7 +70,7 @@ def _print_pair(pair: Pair, limit: int) -> None:
 
 
 def _print_kernels(pair: Pair, section: str, limit: int) -> None:
-    """The largest changes, and then the largest of what is new or gone among the rest."""
+    """Print the `limit` largest changes, then up to `limit` more kernels that are new or gone."""
     keys, rows = KEYS[section], pair.changes[section]
     shown = rows[:limit] + [row for row in rows[limit:] if row["status"] in ("new", "gone")][:limit]
     lines = (

@@ -56,7 +56,7 @@ def print_rows(headers: Sequence[str], rows: Iterable[Sequence[Any]], form: Form
 
 
 def _print_table(headers: Sequence[str], rows: list[Sequence[Any]]) -> None:
-    """Never narrower than its content: a figure that is cut or folded is worse than a long line."""
+    """Cells are never cut or wrapped to fit the terminal, because that makes figures hard to read."""
     from rich.cells import cell_len
 
     shown = rows[:MAX_TABLE_ROWS]
@@ -77,7 +77,7 @@ def _is_figure(value: object) -> bool:
 
 
 def _csv_cell(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 

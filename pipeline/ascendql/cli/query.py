@@ -66,7 +66,7 @@ def _rows(result: "Connection | DuckDBPyRelation") -> Iterator[tuple[Any, ...]]:
 
 
 def _with_zoned_times_as_text(relation: "DuckDBPyRelation") -> "DuckDBPyRelation":
-    """DuckDB hands them to Python only through pytz."""
+    """DuckDB needs pytz to give Python a time with a zone, and we do not depend on pytz."""
     zoned = ["TIME ZONE" in str(kind) for kind in relation.types]
     columns = (f"CAST(#{at} AS VARCHAR)" if is_zoned else f"#{at}" for at, is_zoned in enumerate(zoned, 1))
     return relation.project(", ".join(columns)) if any(zoned) else relation

@@ -18,7 +18,7 @@ WRITERS: Mapping[str, Callable[[Target], list[Sink]]] = {
 
 
 def capture_sinks(target: Target) -> list[Sink]:
-    """Everything that is written for one capture. Parquet always is. The slowest writers come first, to end in time."""
+    """The outputs of one capture, always with Parquet. The slowest come first, so that the run does not end on them."""
     chosen = (writer for output, writer in WRITERS.items() if output in target.options.emit)
     return [
         *cut_sinks(target),

@@ -10,7 +10,7 @@ from ascendql.engine.session import Connection, scalar
 from ascendql.engine.stage import Stage
 from ascendql.result.catalog import describe_table
 
-# Most columns are times or ids that never repeat. Giving up their dictionaries early saves a third of the time.
+# Most columns are times or ids that never repeat. A small dictionary limit saves a third of the writing time.
 _ENCODING = "COMPRESSION zstd, COMPRESSION_LEVEL 1, DICTIONARY_SIZE_LIMIT 2000, WRITE_BLOOM_FILTER false"
 
 
@@ -21,7 +21,7 @@ def parquet_sinks(target: Target, phase: int) -> list[Sink]:
 def parquet_sink(target: Target, stage: Stage) -> Sink:
     def write(cursor: Connection) -> None:
         path = target.file("parquet", stage.name, f"{target.capture_id}.parquet")
-        # An ENUM is written as text all the same, without looking up each row's value in a dictionary.
+        # Parquet stores an ENUM as text too, and DuckDB writes it faster than a VARCHAR.
         name = literal(target.capture_id)
         stamped = f"REPLACE ({name}::ENUM({name}) AS capture_id)" if "capture_id" in stage.stamps else ""
         query = f"SELECT * {stamped} FROM {identifier(stage.name)}"

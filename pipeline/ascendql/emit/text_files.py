@@ -1,4 +1,4 @@
-"""Has DuckDB write a stage's rows, in the stage's order, as CSV, lines or a JSON array. No rows, no file."""
+"""Has DuckDB write the rows of a stage, in order, as CSV, lines or JSON. An empty stage gives no file."""
 
 from pathlib import Path
 
@@ -14,7 +14,7 @@ def write_csv(cursor: Connection, table: str, path: Path) -> None:
 
 
 def write_lines(cursor: Connection, table: str, path: Path, header: str, line: str = "#1") -> None:
-    """The text `line` of each row, as it is, under a first line. By default it is the table's first column."""
+    """Write `header`, then the SQL expression `line` for each row, unquoted. `line` defaults to the first column."""
     _copy(cursor, f"SELECT {line} AS {identifier(header)} FROM {identifier(table)}", path, f"HEADER true, {_VERBATIM}")
 
 

@@ -1,4 +1,4 @@
-"""`trace/<capture>.json` for Perfetto, split by time into parts that each open alone if it would be too large."""
+"""`trace/<capture>.json` for Perfetto, which is split by time if it is too large. Each part opens on its own."""
 
 import json
 import math

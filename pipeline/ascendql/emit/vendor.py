@@ -14,7 +14,7 @@ Writer = Callable[[Connection, str, Path], None]
 
 # `csv/<capture>/<kind>.csv` is the stage `csv_<kind>`, whose column names are the header.
 CSV_KINDS = ("task_time", "api_statistic", "communication_statistic", "aicpu", "aicpu_mi")
-# Where the columns vary, `csv_<kind>` has whole lines and `csv_<kind>_header` the first.
+# Where the columns vary, `csv_<kind>` has whole lines and `csv_<kind>_header` has the header line.
 VARYING_CSV_KINDS = ("op_statistic", "step_trace", "step_trace_time")
 # The stage and writer of each file in `msprof-json/<capture>/`.
 JSON_FILES: Mapping[str, tuple[str, Writer]] = {

@@ -1,4 +1,4 @@
-"""The files that speak of a whole result, written once its tables and its manifest are there."""
+"""summary.json and report.html. They cover all captures, so they are written after the tables and the manifest."""
 
 import json
 from dataclasses import asdict

@@ -1,1 +1,1 @@
-"""Parses, orders, runs and audits SQL stages. It knows nothing of Ascend."""
+"""Parses, orders, runs and audits stages. It knows nothing of Ascend."""

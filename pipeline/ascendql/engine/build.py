@@ -15,7 +15,7 @@ from ascendql.engine.quoting import identifier
 from ascendql.engine.stage import Folder, Stage, header_from_lines, read_header, stage_name
 from ascendql.errors import StageError
 
-# BI tools read none of these, and a HUGEINT, which is what sum(BIGINT) gives, would reach Parquet as a DOUBLE.
+# Public tables store these as BIGINT. BI tools cannot read them, and sum(BIGINT), a HUGEINT, would become a DOUBLE.
 _WIDE_INTEGERS = {"HUGEINT", "UHUGEINT", "UBIGINT", "UINTEGER", "USMALLINT", "UTINYINT"}
 
 
@@ -29,7 +29,8 @@ def build_graph(
         for path in [*_files(folder.path, "*.sql"), *filter(is_python_stage, _files(folder.path, "*.py"))]:
             stage = _parse(folder, path, macros, macros_key, cache)
             if stage.name in stages:
-                raise StageError(f"{path}: the table {stage.name} is already made by {stages[stage.name].path}.")
+                maker = stages[stage.name].path
+                raise StageError(f"{path}: the table {stage.name} is already made by {maker}. Rename the file.")
             stages[stage.name] = stage
     _link_parts(stages)
     binder = _Binder(macros)
@@ -103,7 +104,7 @@ def _order(stages: Mapping[str, Stage]) -> list[str]:
 
 
 def _complete(stage: Stage, stamps: Mapping[str, Stamp]) -> Stage:
-    """Give a public table its stamps and portable types, and check that its grain is made of its columns."""
+    """Give a public table its stamp columns and portable types. Check that the grain names only existing columns."""
     if stage.public:
         own = {name: "BIGINT" if kind in _WIDE_INTEGERS else kind for name, kind in stage.columns.items()}
         front = stamps if stage.phase == 0 else {}
@@ -125,7 +126,7 @@ def _check_parts(stage: Stage, known: Mapping[str, Stage]) -> None:
 
 
 class _Binder:
-    """Asks DuckDB for the columns of stages. It connects only if the cache lacks some."""
+    """Asks DuckDB for the columns of stages. It opens a database only when a stage is not in the cache."""
 
     def __init__(self, macros: str) -> None:
         self.macros = macros

@@ -1,4 +1,4 @@
-"""Remembers what was learnt about each stage, so that an ordinary run neither parses nor imports sqlglot."""
+"""Caches what parsing found in each stage, so that an ordinary run need not import sqlglot."""
 
 import hashlib
 import json
@@ -18,7 +18,7 @@ def _checksum(content: bytes) -> bytes:
 
 
 class Cache:
-    """Values by the digest of all that they depend on. A file that is damaged or cannot be written only costs time."""
+    """Each key is a digest of its value's inputs. If the file is damaged or read-only, values are computed again."""
 
     def __init__(self, path: Path) -> None:
         self.path = path

@@ -38,7 +38,7 @@ class Graph:
         return digest(self.macros_fingerprint, sorted(stages, key=repr))
 
     def needed(self, targets: Iterable[str], given: Iterable[str] = ()) -> list[Stage]:
-        """The targets and all that they need, each after its inputs. Nothing is needed to make a `given` table."""
+        """The targets and every stage that they depend on, in running order. The search stops at `given` tables."""
         stop, found = set(given), dict[str, Stage]()
 
         def visit(name: str) -> None:

@@ -15,7 +15,7 @@ Column = tuple[str, str]
 
 
 def trace_column(graph: Graph, table: str, column: str) -> Iterator[tuple[int, Column]]:
-    """Walk from a column back to the sources, depth first, giving each column's depth. None is walked twice."""
+    """Walk from a column back to the sources, depth first, with each column's depth. No column is expanded twice."""
     if table not in graph.stages:
         raise StageError(f"there is no table {table}. `ascendql stages --all` lists them.")
     if column not in graph[table].columns:

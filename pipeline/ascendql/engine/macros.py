@@ -1,4 +1,4 @@
-"""The macro library. Creating all of it costs as much as several stages, so each macro is made when first needed."""
+"""The macro library. Creating every macro takes as long as several stages, so each is created when first needed."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,12 +10,12 @@ _CALL = re.compile(r"""'[^']*'|"[^"]*"|--.*|(?s:/\*.*?\*/)|\b(\w+)\s*\(""")
 
 
 def called_names(sql: str) -> list[str]:
-    """Every name that is followed by a bracket: more than the macros that `sql` calls, and never fewer."""
+    """Every name that is followed by a bracket. These include all the macros that `sql` calls."""
     return list(dict.fromkeys(filter(None, _CALL.findall(sql))))
 
 
 def missing_macros(library: str, names: Iterable[str], made: set[str]) -> Iterator[str]:
-    """The statements that create those of `names` that are macros, each after those it calls. Adds them to `made`."""
+    """CREATE statements for the macros among `names` and for the macros that they call. Updates `made`."""
     statements = _statements(library)
     for name in map(str.lower, names):
         if name in statements and name not in made:

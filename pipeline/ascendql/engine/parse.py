@@ -113,7 +113,7 @@ def _comments(column: exp.Expr) -> list[str]:
 
 
 def _defining_cte(table: exp.Table) -> exp.CTE | None:
-    """The CTE that a name refers to. Inside a CTE, only earlier ones count, and itself if it is recursive."""
+    """The CTE that a name refers to. A CTE sees the CTEs before it, and itself if it is recursive."""
     inside: list[exp.Expr] = []
     node = table.parent
     while node is not None:
@@ -134,7 +134,7 @@ def _is_stored(table: exp.Table) -> bool:
 
 
 def _rows_need(node: exp.Expr, open_ctes: tuple[int, ...] = ()) -> RowsNeed:
-    """Which inputs must have rows for `node` to have any. When in doubt: True, and the stage simply runs."""
+    """Which inputs must have rows for `node` to have any. If that is unclear it is True, so the stage runs."""
     if isinstance(node, exp.Subquery):
         return _rows_need(node.this, open_ctes)
     if isinstance(node, exp.Table):
@@ -166,7 +166,7 @@ def _select_rows_need(select: exp.Select, open_ctes: tuple[int, ...]) -> RowsNee
 
 
 def _is_empty_without_input(select: exp.Select) -> bool:
-    """False for a select that may be an aggregate without groups, which makes one row out of none."""
+    """False for a select that may be an aggregate without groups, which gives one row even for empty input."""
     if group := select.args.get("group"):
         if group.find(exp.Rollup, exp.Cube, exp.GroupingSets):
             return False

@@ -9,7 +9,7 @@ from ascendql.engine.stage import can_have_rows
 def plan_reads(
     graph: Graph, loaded: Collection[str], sinks: Mapping[str, Sequence[str]], skipped: Collection[str] = ()
 ) -> dict[str, tuple[str, ...]]:
-    """The sinks and all that they need, each after what it reads.
+    """For each sink and each table that a sink depends on, the tables that it reads; in running order.
 
     A query reads nothing if it is `skipped`, or can have no rows because its sources are not `loaded`. Such a stage
     neither runs nor holds up the stages after it.
@@ -33,6 +33,6 @@ def plan_reads(
 
     for name in sinks:
         visit(name)
-    # A source that cannot be read is an error even where no rule makes use of its rows.
+    # Also load the sources that only skipped stages read, so that a damaged file is still reported.
     behind = graph.needed((table for tables in sinks.values() for table in tables), given=loaded)
     return reads | {stage.name: () for stage in behind if stage.name in loaded}

@@ -1,6 +1,6 @@
 """The only ways in which outside text enters a statement.
 
-Bound parameters are not used: the first one makes DuckDB import pandas, which costs more than a small run.
+Bound parameters are not used, because they make DuckDB import pandas, which takes longer than a small run.
 """
 
 import glob
@@ -24,7 +24,7 @@ def literal(value: str | Path) -> str:
 
 
 def _without_nul(text: str) -> str:
-    """DuckDB's parser takes it for the end of the statement."""
+    """DuckDB's parser takes a NUL character for the end of the statement."""
     return text.replace("\0", "\ufffd")
 
 

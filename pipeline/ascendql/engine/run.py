@@ -24,7 +24,7 @@ from ascendql.errors import StageError
 
 @dataclass(frozen=True)
 class Loader:
-    """Fills a table from outside. `load` creates it, under the stage's name, and says whether it may have rows."""
+    """Fills a table from outside. `load` creates the table, and returns whether it may have rows."""
 
     load: Callable[[Connection, Stage], bool]
     after: tuple[str, ...] = ()
@@ -33,9 +33,9 @@ class Loader:
 
 @dataclass(frozen=True)
 class Sink:
-    """Something done with finished tables. With `if_rows`, it is skipped when they are all known to be empty.
+    """An output, such as a file, made from finished tables. With `if_rows`, it is skipped if they are all empty.
 
-    `macros` names those that its own SQL calls. One that `can_wait` is left for an idle core, unless memory is short.
+    `macros` names the macros that its SQL calls. With `can_wait`, it runs when a core is idle, unless memory is short.
     """
 
     name: str
@@ -51,8 +51,8 @@ class Settings:
     """`stamp` gives the SQL of a stamp column for a table with these columns. `progress` gets done and total.
 
     Up to `workers` stages run at once, if there are as many cores.
-    A stage whose inputs have at most `small_rows` rows is always stored: a view would cost more to plan, again in each
-    of its readers, than it saves. Larger ones are compressed into the file `store`, if one is given.
+    A stage whose inputs have at most `small_rows` rows is always stored as a table, because each reader would have to
+    plan a view again. Larger tables are compressed into the file `store`, if one is given.
     The stages in `skipped` do not run, and their tables are empty.
     """
 
@@ -86,7 +86,7 @@ def arrow_loader(pieces: Callable[[], Iterable[Piece]], after: tuple[str, ...] =
 def run_stages(
     connection: Connection, graph: Graph, loaders: Mapping[str, Loader], sinks: Sequence[Sink], settings: Settings
 ) -> dict[str, float]:
-    """Run the sinks and all that they need, on a fresh database; return the seconds that each took.
+    """Run the sinks and the stages that they depend on, on a fresh database. Return the seconds that each took.
 
     A table in `loaders` is loaded rather than computed. A source without a loader has its default rows, or none.
     """
@@ -109,11 +109,11 @@ class _Run:
     sinks: Mapping[str, Sink]
     settings: Settings
     reads: Mapping[str, tuple[str, ...]]
-    # How many rows each table has, if it may have any. A view's are not known.
+    # The row count of each table that is not empty. A view counts as infinity, since its count is unknown.
     rows: dict[str, float] = field(default_factory=dict)
     created: set[str] = field(default_factory=set)
     macros: set[str] = field(default_factory=set)
-    # Where the rows of a name are stored. A name without an entry is a view, which keeps its inputs alive.
+    # The DuckDB table that holds each stage's rows. A stage without an entry is a view, so its inputs must stay.
     tables: dict[str, str] = field(default_factory=dict)
     seconds: dict[str, float] = field(default_factory=dict)
     lock: threading.Lock = field(default_factory=threading.Lock)
@@ -136,7 +136,7 @@ class _Run:
                 cursor.execute(f"DROP TABLE {self.tables[other]}")
 
     def _release(self, name: str) -> list[str]:
-        """The stored tables that have no reader left, now that `name` needs its inputs no more."""
+        """Record that `name` has finished reading. Return the stored tables that now have no reader left."""
         unused = []
         for other in self.reads[name]:
             self.readers[other] -= 1
@@ -145,7 +145,7 @@ class _Run:
         return unused
 
     def _prepare(self, cursor: Connection, tables: Sequence[str], macros: Iterable[str]) -> None:
-        """A macro, and the empty table of a stage that was skipped, is made only when something that runs needs it."""
+        """Create the macros that a query calls, and an empty table for each of its inputs that was skipped."""
         with self.lock:
             for name in set(tables) - self.created:
                 create_empty(cursor, name, self.graph[name].columns)

@@ -1,4 +1,4 @@
-"""Runs pieces of work on a few cursors at once, each as soon as those it waits for are done."""
+"""Runs pieces of work on a few cursors at once. Each piece starts as soon as its inputs are done."""
 
 import threading
 from collections.abc import Callable, Container, Mapping, Sequence
@@ -9,7 +9,7 @@ from ascendql.engine.session import Connection
 
 
 class _Agenda:
-    """Workers help themselves from it: most pieces take less time than waking a thread that would hand them out."""
+    """The queue of ready pieces. Workers take from it directly, because waking a dispatcher thread would be slower."""
 
     def __init__(self, waits: Mapping[str, Sequence[str]], fillers: Container[str]) -> None:
         self._fillers = fillers
@@ -47,7 +47,7 @@ def run_concurrently(
 ) -> None:
     """Call `work` for each key of `waits`.
 
-    What became ready last goes first, so that a table is used up and freed soon; then the earlier key.
+    The piece that became ready last runs first, so that its inputs are freed soon. Ties go by the order of `waits`.
     The `fillers` are saved for when a worker has nothing else to do.
     """
     agenda = _Agenda(waits, fillers)

@@ -14,7 +14,7 @@ from ascendql.errors import AscendqlError, ResourceError, ResultError
 
 Connection: TypeAlias = duckdb.DuckDBPyConnection
 
-# DuckDB counts only its buffers against its limit. The rest is left for what it and Python take besides.
+# DuckDB counts only its buffers against its limit. The rest is for its other memory and for Python.
 _ACCOUNTED_SHARE = 0.85
 # Each thread has buffers of its own that cannot spill, so a small memory limit allows only a few threads.
 _BYTES_PER_THREAD, _FEWEST_THREADS = 400 * 10**6, 2
@@ -41,15 +41,15 @@ def open_database(
 
 
 def usable_cores(connection: Connection) -> int:
-    """The threads that it was opened with, but no more than this process may use. DuckDB knows a container's limit."""
+    """The database's threads, but at most the cores that this process may use. DuckDB knows a container's limit."""
     threads: int = scalar(connection, "SELECT current_setting('threads')")
     return min(threads, len(os.sched_getaffinity(0))) if hasattr(os, "sched_getaffinity") else threads
 
 
 def share_cores(connection: Connection, most_queries: int) -> int:
-    """How many queries to run at once. Each has the thread that calls it, and all share the cores that are left.
+    """Return how many queries to run at once. Each query has its calling thread, and all share the other cores.
 
-    Two queries on a core each take a quarter less time than both on two: no partial results have to be merged.
+    Two queries with one core each take a quarter less time than two that share both cores, as nothing must be merged.
     """
     memory = scalar(connection, "SELECT parse_formatted_bytes(current_setting('max_memory'))")
     cores = min(usable_cores(connection), max(_FEWEST_THREADS, memory // _BYTES_PER_THREAD))
@@ -59,9 +59,9 @@ def share_cores(connection: Connection, most_queries: int) -> int:
 
 
 def attach_store(connection: Connection, file: Path | None) -> None:
-    """Make `store`, the place of large tables. In a throw-away `file` DuckDB compresses them to about a tenth.
+    """Create `store`, which holds the large tables. With a scratch `file`, DuckDB compresses them to about a tenth.
 
-    That takes three times as long as storing them plain. The methods that are left out cost more to try than they save.
+    Compressing takes three times as long as storing plainly. The disabled methods take long to try and save little.
     """
     if file is None:
         connection.execute("CREATE SCHEMA store")
@@ -103,7 +103,7 @@ def explain_shortage(folder: Path) -> Iterator[None]:
         advice = "Free about twice the size of the capture, or choose another folder with -o."
         if _is_disk_full(cause):
             raise ResourceError(f"there is no room on the disk that holds {folder}. {advice}") from None
-        # DuckDB gives no error number. It works only on our own files below `folder`, so that disk has failed it.
+        # DuckDB gives no error number. It uses only our own files below `folder`, so the fault is on that disk.
         if isinstance(cause, duckdb.IOException | duckdb.TransactionException | duckdb.FatalException):
             raise ResourceError(
                 f"a file below {folder} cannot be written or read back ({detail}).\n"

@@ -72,7 +72,7 @@ class Stage:
 
     @property
     def inputs(self) -> tuple[str, ...]:
-        """The tables it reads, and the stages that add their rows to it with `into`."""
+        """The tables that this stage reads, and the stages that add their rows to it with `into`."""
         return self.reads + self.parts
 
 

@@ -1,6 +1,6 @@
 """Runs units in worker processes on this machine.
 
-They are loky's: unlike those of the standard library, they do not import the caller's script again.
+The workers come from loky, because those of the standard library would import the caller's script again.
 """
 
 import os
@@ -22,7 +22,7 @@ _PARENT_POLL_SECONDS = 0.2
 
 
 def run_in_processes(units: Sequence[Unit], jobs: int) -> Generator[Outcome, None, None]:
-    """A dead worker fails all that its pool holds, so each worker is a pool of its own and holds one unit."""
+    """When a worker dies, every unit in its pool fails. So each worker has its own pool, with one unit at a time."""
     waiting = deque((unit, 1) for unit in units)
     running: dict[Future[Outcome], tuple[int, Unit, int]] = {}
     pools = [_new_pool() for _ in range(jobs)]
@@ -65,7 +65,7 @@ def _submit(pool: ProcessPoolExecutor, unit: Unit) -> Future[Outcome]:
 
 @contextmanager
 def _ctrl_c_blocked() -> Iterator[None]:
-    """A worker that starts in this block inherits it, so only the parent handles Ctrl-C. Windows has no such block."""
+    """Workers that start here inherit a blocked Ctrl-C, so only the parent handles it. Windows cannot block signals."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
@@ -78,7 +78,7 @@ def _ctrl_c_blocked() -> Iterator[None]:
 
 
 def _follow_parent(parent: int) -> None:
-    """End this worker when its parent has gone, even by a signal that leaves no time to clear up."""
+    """End this worker when its parent has gone, even if the parent was killed."""
 
     def watch() -> None:
         while os.getppid() == parent:

@@ -30,7 +30,7 @@ _SHARE_OF_WORKER_MEMORY = 0.6
 
 
 def run_on_dask(units: Sequence[Unit], address: str) -> Generator[Outcome, None, None]:
-    """Dask moves the units of a dead worker to another, and gives up on one that has killed several."""
+    """Dask moves the units of a dead worker to another, and gives up on a unit that has killed several workers."""
     # Workers go on only while they see this file. Dask itself cannot stop a task that has begun.
     wanted = units[0].scratch / "wanted"
     wanted.write_text(_release(), encoding="utf-8")
@@ -77,7 +77,7 @@ def _check_workers(client: Any, address: str, wanted: Path) -> None:
     except TimeoutError:
         raise AscendqlError(f"--scheduler {address} has no workers. Start some: dask worker {address}") from None
     for worker, answer in client.run(_check_worker, wanted, on_error="return").items():
-        # A worker that has just died is Dask's to cope with.
+        # An OSError means that the worker has just died. Dask handles that.
         if isinstance(answer, Exception) and not isinstance(answer, OSError):
             raise AscendqlError(f"the Dask worker {worker} cannot be used: {answer}")
 
@@ -121,7 +121,7 @@ def _check_worker(wanted: Path) -> None:
 
 
 def _work(unit: Unit, wanted: Path) -> Outcome:
-    """Each thread of a worker takes one unit and, unless the options say otherwise, its share of the worker."""
+    """Each thread of a worker runs one unit. By default the unit gets one core and an equal share of the memory."""
 
     def stop_if_unwanted(done: int, total: int) -> None:
         if not wanted.exists():

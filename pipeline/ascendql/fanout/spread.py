@@ -10,7 +10,7 @@ from ascendql.fanout.unit import Outcome, Unit, analyze_unit
 from ascendql.options import Resources, parse_size
 from ascendql.progress import Watcher
 
-# Without --jobs: fewer captures do not repay the start of workers, and a worker needs this much for a large capture.
+# Defaults for --jobs. Starting workers pays off from four captures on, and a large capture needs about 2 GB.
 _FEWEST_CAPTURES_FOR_WORKERS = 4
 _BYTES_PER_WORKER = 2 * 10**9
 _MOST_WORKERS = 32

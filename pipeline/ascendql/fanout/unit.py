@@ -1,4 +1,4 @@
-"""One capture is one unit of work: from its files to its own files of the result."""
+"""A unit of work: read one capture, run its stages and write its files of the result."""
 
 import shutil
 import tempfile
@@ -22,9 +22,9 @@ from ascendql.options import Options, Resources
 from ascendql.result.manifest import CaptureEntry
 from ascendql.result.publish import list_files
 
-# The graph seldom has more large stages ready. Under a memory limit they would compete.
+# More than four large stages are seldom ready at once. Under a memory limit, they would compete for memory.
 _STAGES_AT_ONCE, _STAGES_AT_ONCE_WITH_LIMIT = 4, 2
-# Without compression: the memory that a byte of a capture needs, with room to spare, and the most to take.
+# Uncompressed tables need under 8 bytes of memory for each byte of a capture. Above 4 GB they are compressed.
 _PLAIN_BYTES_PER_BYTE, _MOST_PLAIN_BYTES = 8, 4 * 10**9
 
 
@@ -47,7 +47,7 @@ class Outcome:
 
 
 def analyze_unit(unit: Unit, progress: Callable[[int, int], None] = lambda done, total: None) -> Outcome:
-    """Bad input is an outcome, not an exception. A device that cannot be read is left out and the rest tried again.
+    """Bad input gives a failed outcome and does not raise. If one device is unreadable, try again without it.
 
     A capture whose tables are broken is tried again by its raw slices.
     """
@@ -78,7 +78,7 @@ def lost(unit: Unit, cause: str) -> Outcome:
 
 
 def _ends_the_run(error: Exception) -> bool:
-    """Wrong options, a lack of memory or disk and Ctrl-C, which DuckDB wraps, are no fault of one capture."""
+    """Wrong options, a lack of memory or disk, and Ctrl-C stop the whole run, not just this capture."""
     if isinstance(error, AscendqlError):
         return not isinstance(error, CaptureError | StageError)
     return isinstance(error.__cause__, KeyboardInterrupt)

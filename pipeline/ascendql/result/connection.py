@@ -23,7 +23,7 @@ def connect(out: str | os.PathLike[str]) -> Connection:
 
 
 def connect_for(out: Path, sql: str) -> Connection:
-    """With only the views that `sql` can reach: each costs a look at its files, of which a large job has thousands."""
+    """Like `connect`, with only the views that `sql` names. Each view lists its files, thousands in a large job."""
     text, tables = sql.lower(), read_manifest(out).tables
     return open_views(out.absolute(), tables if _LISTS_TABLES.search(text) else [t for t in tables if t in text])
 
@@ -42,7 +42,7 @@ def open_views(out: Path, tables: Iterable[str]) -> Connection:
 
 
 def require_readable(connection: Connection, views: Iterable[str]) -> None:
-    """After a query has failed, read these views in full. So the result is blamed only if it is damaged."""
+    """Read these views in full, to find out whether a query failed because the result is damaged."""
     made = [
         name for (name,) in connection.execute("SELECT view_name FROM duckdb_views() WHERE NOT internal").fetchall()
     ]

@@ -73,7 +73,7 @@ def read_manifest(out: Path) -> Manifest:
 
 
 def _known(kind: type, values: dict[str, Any]) -> dict[str, Any]:
-    """Later releases may add keys without a new format."""
+    """The values that `kind` has fields for. Later releases may add other keys without a new format."""
     types = {name: get_origin(hint) or hint for name, hint in get_type_hints(kind).items() if name in values}
     if wrong := [name for name, expected in types.items() if not isinstance(values[name], expected)]:
         raise TypeError(f"{wrong[0]} has the wrong type")

@@ -23,7 +23,7 @@ _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
 
 @dataclass(frozen=True)
 class Staging:
-    """`new` becomes OUT; `scratch` is for everything else. `previous` describes what OUT holds now."""
+    """`new` becomes OUT, and `scratch` holds temporary files. `previous` describes what OUT holds now."""
 
     out: Path
     new: Path
@@ -47,7 +47,7 @@ class Staging:
 
     def publish(self) -> None:
         if self.previous is not None:
-            # What the user put into the result, such as notes or a cut of the trace, is not ours to delete.
+            # Keep the files that the user put into the result, such as notes or a cut of the trace.
             ours = {MANIFEST, *self.previous.all_files(), *list_files(self.new)}
             self.keep(file for file in list_files(self.out) if file not in ours)
         if not self.out.exists():
@@ -64,7 +64,7 @@ def list_files(folder: Path) -> list[str]:
 
 @contextmanager
 def staging(out: Path, inputs: Iterable[Path]) -> Iterator[Staging]:
-    """Lock OUT and give a place to build its next content. Nothing of that place outlives the block."""
+    """Lock OUT and give a folder in which to build the new result. That folder is removed when the block ends."""
     out = out.resolve()
     require_plain_path(out)
     for path in inputs:
@@ -100,7 +100,7 @@ def staging(out: Path, inputs: Iterable[Path]) -> Iterator[Staging]:
 
 
 def _recover(work: Path, out: Path) -> None:
-    """Clear up after a run, which may have been killed between the two renames of a file system without exchange."""
+    """Clear up after a run. If it was killed between the two renames in `publish`, put the old result back."""
     if (work / "old").exists() and not out.exists():
         (work / "old").rename(out)
     for name in ("new", "old", "scratch"):

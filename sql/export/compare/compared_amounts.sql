@@ -28,7 +28,7 @@ paired AS (
     INNER JOIN compared_steps AS s ON k.capture_id = s.capture_id AND k.device_id = s.device_id AND k.step_id = s.step_id
 ),
 
--- Where a side lists no kernels, those of the other side are neither new nor gone.
+-- If one side lists no kernels, compare none: the other side's kernels would all look new or gone.
 sections AS (
     SELECT
         pair,
@@ -88,7 +88,7 @@ SELECT
     -- The five main figures keep their order; their parts follow by the size of the change.
     unnest([1, 2, 3, 4, 5]) AS position,
     NULL AS count,
-    -- A guess at a kernel's class would show as a change against a side that knows it.
+    -- Leave out guessed kernel classes. Against a side with real classes, they would look like a change.
     unnest([
         e2e_ns, computing_ns, uncovered_ns, free_ns, marked_ns, fa_ns, conv_ns, matmul_ns,
         if(is_approximate, NULL, vector_ns), tensor_move_ns, if(is_approximate, NULL, other_cube_ns),

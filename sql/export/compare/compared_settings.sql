@@ -1,4 +1,4 @@
--- One row per profiler setting, or chip, in which two compared devices differ. One that a side does not record is left out.
+-- One row per profiler setting, or chip, in which two compared devices differ. Both sides must record it.
 -- version: 1
 -- grain: name, base_value, new_value
 WITH recorded AS (

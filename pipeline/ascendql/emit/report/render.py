@@ -86,7 +86,7 @@ class _TemplateCache(FileSystemBytecodeCache):
 
 
 def _compiled_templates() -> FileSystemBytecodeCache | None:
-    """Compiling them takes as long as all the queries. A cache folder that cannot be written only costs that time."""
+    """A cache, since compiling the templates takes as long as all queries. None if its folder cannot be written."""
     folder = user_cache_path("ascendql")
     pattern = f"template-{digest(Path(__file__).read_bytes(), jinja2.__version__)[:8]}-%s"
     return _TemplateCache(str(folder), pattern) if os.access(folder, os.W_OK) else None

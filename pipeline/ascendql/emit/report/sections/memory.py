@@ -38,7 +38,7 @@ def build(page: Page) -> Content | None:
 
 
 def _staircase(rows: Sequence[Row], measure: str, scale: Axis, span: int) -> str:
-    """Up to the highest reading of each sliver, then on at its last."""
+    """For each slice of time, the line rises to the highest reading and continues at the last reading."""
     moves = (f"H{_x(row['at_ns'], span)}V{scale.y(row[measure])}V{scale.y(row[f'last_{measure}'])}" for row in rows)
     return f"M{_x(rows[0]['at_ns'], span)} {scale.y(rows[0][measure])}{''.join(moves)}H{WIDTH}"
 
