@@ -179,7 +179,7 @@ def test_an_unexpected_exception_fails_only_its_capture(made, tmp_path, monkeypa
     result = ascendql.analyze([made(), made(form="text")], tmp_path / "out", emit="parquet", jobs=1)
     assert {entry.input_kind: entry.status for entry in result.captures} == {"sqlite": "ok", "text": "failed"}
     (error,) = result.errors
-    assert error.startswith(f"{made(form='text')}: ascendql failed on it with KeyError('surprise') in test_reading.py")
+    assert error.startswith(f"{made(form='text')}: ascendql failed with KeyError in test_reading.py")
 
 
 def test_tasks_left_over_from_an_export_of_one_iteration_are_derived_again(made, analysed, tmp_path):

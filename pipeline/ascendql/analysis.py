@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ascendql.answers.benchmark import benchmark_fingerprint, blame_benchmark, existing_benchmark
 from ascendql.answers.sides import cut_off_traces, read_errors
-from ascendql.capture.find import find_captures
+from ascendql.capture.find import find_captures, unpack_captures
 from ascendql.capture.model import Capture, capture_id, files_fingerprint
 from ascendql.emit.whole import whole_files, write_whole_files
 from ascendql.engine.cache import digest
@@ -168,14 +168,15 @@ def plan_units(
     captures: list[Capture], graph: Graph, options: Options, resources: Resources, scratch: Path
 ) -> list[Unit]:
     units: dict[str, Unit] = {}
-    for capture in captures:
+    for capture in unpack_captures(captures, scratch):
         name = first_choice = capture_id(capture)
         copies = 1
         while name in units:
             copies += 1
             name = f"{first_choice}-{copies}"
-        fingerprint = digest(name, files_fingerprint(capture.files), options, graph.fingerprint, code_fingerprint())
-        entry = CaptureEntry(name, str(capture.path), capture.kind, fingerprint)
+        files = files_fingerprint([capture.archive] if capture.archive else capture.files)
+        fingerprint = digest(name, files, options, graph.fingerprint, code_fingerprint())
+        entry = CaptureEntry(name, capture.shown(capture.path), capture.kind, fingerprint)
         units[name] = Unit(capture, entry, options, resources, scratch)
     return list(units.values())
 
@@ -197,6 +198,7 @@ def analyze_captures(
     units: list[Unit], done: dict[str, CaptureEntry], resources: Resources, place: Staging, watcher: Watcher
 ) -> list[CaptureEntry]:
     fresh = {}
+    captures = {unit.entry.fingerprint: unit.capture for unit in units}
     with closing(
         spread([unit for unit in units if unit.entry.fingerprint not in done], resources, watcher)
     ) as outcomes:
@@ -204,7 +206,8 @@ def analyze_captures(
             place.take(outcome.folder, outcome.entry.files)
             # With many captures, keep only the slowest stages' times: every command has to read the manifest.
             seconds = dict(islice(outcome.entry.seconds.items(), _SLOWEST_OF_MANY if len(units) > 1 else None))
-            fresh[outcome.entry.fingerprint] = replace(outcome.entry, seconds=seconds)
+            errors = list(map(captures[outcome.entry.fingerprint].shown, outcome.entry.errors))
+            fresh[outcome.entry.fingerprint] = replace(outcome.entry, seconds=seconds, errors=errors)
     entries = [fresh.get(unit.entry.fingerprint) or done[unit.entry.fingerprint] for unit in units]
     place.keep(file for entry in entries if entry.reused for file in entry.files)
     if all(entry.status == "failed" for entry in entries):

@@ -5,11 +5,11 @@ CREATE MACRO tick_span(ticks, mhz) AS CAST(ticks AS DOUBLE) * 1000 / mhz;
 
 -- The instant of a counter value, given one at which both clocks were read.
 CREATE MACRO tick_instant(tick, mhz, anchor_tick, anchor_ns) AS
-anchor_ns + CAST(tick_span(tick - anchor_tick, mhz) AS BIGINT);
+try(anchor_ns + CAST(tick_span(tick - anchor_tick, mhz) AS BIGINT));
 
 -- What tick_instant rounded away.
 CREATE MACRO tick_fraction(tick, mhz, anchor_tick) AS
-tick_span(tick - anchor_tick, mhz) - CAST(tick_span(tick - anchor_tick, mhz) AS BIGINT);
+tick_span(tick - anchor_tick, mhz) - try_cast(tick_span(tick - anchor_tick, mhz) AS BIGINT);
 
 -- The instant of a stored time. The vendor writes 0 or -1 where it has none.
 CREATE MACRO instant(stored_ns, offset_ns) AS CASE WHEN stored_ns > 0 THEN stored_ns + offset_ns END;

@@ -7,7 +7,7 @@ CREATE MACRO thread_of(global_tid) AS global_tid & 4294967295;
 
 CREATE MACRO framework_level(api_type) AS CASE api_type WHEN 50002 THEN 'queue' WHEN 50003 THEN 'python' ELSE 'op' END;
 
-CREATE MACRO op_state_code(state) AS CASE state WHEN 'dynamic' THEN '1' WHEN 'static' THEN '0' ELSE state END;
+CREATE MACRO op_state_code(state) AS CASE lower(state) WHEN 'dynamic' THEN '1' WHEN 'static' THEN '0' ELSE state END;
 
 -- The framework puts a line break after each semicolon of a list.
 CREATE MACRO one_line_list(items) AS replace(replace(items, chr(13), ''), chr(10), '');

@@ -1,8 +1,14 @@
 """The unified database across the versions of its schema, and when it is broken."""
 
+import shutil
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 import ascendql
+from ascendql.capture.find import find_captures
+from ascendql.capture.model import files_fingerprint
 from ascendql.errors import CaptureError
 from ascendql.result.manifest import read_manifest
 from support.records import read_records
@@ -50,7 +56,8 @@ def test_a_database_holds_the_jobs_metadata_too(export):
 def test_a_broken_capture_fails_alone_and_names_its_file(made, export, tmp_path):
     database_of(export).write_bytes(b"garbage" * 1000)
     cut = writable_copy(made(form="text"), tmp_path / "rank1_ascend_pt")
-    (cut / "profiler_info_0.json").write_text('{"config": {')
+    for name in ("trace_view.json", "kernel_details.csv"):
+        (cut / "ASCEND_PROFILER_OUTPUT" / name).write_text("")
     bare = tmp_path / "rank2_ascend_pt"
     bare.mkdir()
     (bare / "profiler_info_2.json").write_text("{}")
@@ -58,7 +65,7 @@ def test_a_broken_capture_fails_alone_and_names_its_file(made, export, tmp_path)
         ascendql.analyze(tmp_path, tmp_path / "out")
     for part in (
         f"{database_of(export)} cannot be read",
-        "profiler_info_0.json is cut off",
+        "trace_view.json is not a trace",
         f"{bare} has metadata but no",
     ):
         assert part in str(raised.value)
@@ -124,3 +131,73 @@ def test_without_a_framework_the_graph_engines_events_are_paired_into_allocation
         src_db_graph_memory=[{"address": 64, "type": kind, "time_ns": time} for kind, time in events],
     )
     assert found == [(10, 20), (30, None), (None, 5)]
+
+
+def test_the_first_environment_in_a_database_is_the_parsers_and_a_second_the_jobs(export):
+    (export / "profiler_metadata.json").unlink()
+    add_row = """INSERT INTO META_DATA VALUES ('ENV_VARIABLES', '{{"WHO": "{}"}}')"""
+    edit(database_of(export), f"DELETE FROM META_DATA; {add_row.format('parser')}")
+    assert ("parser_environment", "parser") in read_records(export, rec_settings="scope, value")["rec_settings"]
+    edit(database_of(export), add_row.format("job"))
+    found = read_records(export, rec_settings="scope, value")["rec_settings"]
+    assert [row for row in found if row[0] != "profiler"] == [("environment", "job")]
+
+
+def test_mindspores_report_is_read_under_its_own_name(export):
+    (name,) = read_records(export, rec_comm_ops="min(name)")["rec_comm_ops"][0]
+    edit(
+        database_of(export).with_name("communication_analyzer.db"),
+        f"""CREATE TABLE CommAnalyzerTime (hccl_op_name, group_name, start_timestamp, elapse_time, wait_time);
+        INSERT INTO CommAnalyzerTime VALUES ('{name}', '7', 1e15, 2.5, 1.5);
+        CREATE TABLE CommAnalyzerMatrix (hccl_op_name, group_name, src_rank, dst_rank, transport_type, transit_size);
+        INSERT INTO CommAnalyzerMatrix VALUES ('hcom_allReduce__7_0_1', '7', '0', '1', 'HCCS', 2.0),
+            ('hcom_allReduce__7_1_1', '7', '0', '1', 'HCCS', 3.0), ('Total Op Info', '7', '0', '1', 'HCCS', 5.0)""",
+    )
+    found = read_records(export, rec_comm_times="elapse_ns, wait_ns", rec_comm_matrix="kind, size_bytes")
+    assert found == {"rec_comm_times": [(2_500_000, 1_500_000)], "rec_comm_matrix": [("allreduce", 5_000_000)]}
+
+
+def test_pages_that_were_never_committed_are_not_read(export, tmp_path):
+    clean, copy = read_records(export, **RECORDS), tmp_path / "copied"
+    with closing(sqlite3.connect(database_of(export), isolation_level=None)) as writer:
+        # A small cache makes SQLite write pages to the file before the commit.
+        writer.executescript(
+            "PRAGMA cache_size = 1; BEGIN; DELETE FROM TASK WHERE rowid % 2; UPDATE CANN_API SET name = 0"
+        )
+        shutil.copytree(export, copy)
+    assert read_records(copy, **RECORDS, src_notes="code") == clean | {"src_notes": [("write_interrupted",)]}
+    next(copy.rglob("*-journal")).unlink()
+    assert read_records(copy, **RECORDS) != clean
+
+
+def test_a_lone_database_has_changed_when_only_its_log_grew(export, tmp_path):
+    lone = database_of(export).rename(tmp_path / "lone.db")
+    with closing(sqlite3.connect(lone, isolation_level=None)) as writer:
+        writer.executescript("PRAGMA journal_mode = WAL; DELETE FROM GC_RECORD")
+        before = files_fingerprint(find_captures([lone])[0].files)
+        writer.execute("DELETE FROM TASK")
+        assert files_fingerprint(find_captures([lone])[0].files) != before
+
+
+def test_a_database_is_read_where_sqlite_is_in_defensive_mode(export, monkeypatch):
+    """Apple's SQLite is. Python before 3.12 cannot switch the mode on, so this refuses what it refuses."""
+
+    def authorize(action, name, value, *_):
+        is_unsafe = name == "writable_schema" or (name == "journal_mode" and str(value).upper() == "OFF")
+        return sqlite3.SQLITE_IGNORE if action == sqlite3.SQLITE_PRAGMA and is_unsafe else sqlite3.SQLITE_OK
+
+    def defensive(*arguments, connect=sqlite3.connect, **options):
+        connection = connect(*arguments, **options)
+        connection.set_authorizer(authorize)
+        return connection
+
+    clean = read_records(export, **RECORDS)
+    edit(database_of(export), "PRAGMA page_size = 65536; VACUUM; PRAGMA journal_mode = WAL")
+    monkeypatch.setattr(sqlite3, "connect", defensive)
+    assert read_records(export, **RECORDS) == clean
+
+
+def test_text_in_a_time_cell_costs_only_that_call(export):
+    edit(database_of(export), "UPDATE PYTORCH_API SET startNs = 'abc' WHERE rowid = 9")
+    found = read_records(export, rec_calls="count(*) - count(start_ns)", src_notes="code, count")
+    assert found == {"rec_calls": [(1,)], "src_notes": [("values_not_numeric", 1)]}

@@ -4,18 +4,20 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from ascendql.capture.framework import with_framework
-from ascendql.capture.layout import Layout, locate, named
+from ascendql.capture.layout import REPORT_DATABASE, Layout, locate, named
 from ascendql.capture.model import Capture, Notes, Reading, Workspace
 from ascendql.capture.raw.framework import with_raw_framework
 from ascendql.capture.raw.prof import missing_tables, read_raw
 from ascendql.capture.scan import load_sqlite_extension
+from ascendql.capture.screen import screened
 from ascendql.capture.split import has_tables, read_split
 from ascendql.capture.text import read_text
 from ascendql.capture.unified import read_unified
 from ascendql.engine.quoting import Columns, literal
 from ascendql.engine.run import Loader
 from ascendql.engine.session import Connection
-from ascendql.loaders import late_rows_loader, rows_loader
+from ascendql.errors import CaptureError
+from ascendql.loaders import Rows, late_rows_loader, rows_loader
 
 
 def _read_prof(layout: Layout, workspace: Workspace) -> Reading:
@@ -34,7 +36,7 @@ READERS: Mapping[str, Callable[[Layout, Workspace], Reading]] = {
     "text": read_text,
 }
 # The macros that the readers of text files call.
-READER_MACROS = ("event_fields", "event_parts", "micros_as_ns", "is_blank_cell")
+READER_MACROS = ("event_fields", "event_parts", "event_ts", "event_time", "typed_number", "is_total_word")
 
 
 @dataclass(frozen=True)
@@ -56,8 +58,10 @@ class Attached:
 
 
 def attach(connection: Connection, capture: Capture, capture_id: str, workspace: Workspace) -> Attached:
+    if capture.error:
+        raise CaptureError(capture.error)
     layout = locate(capture.path, capture.prefers_raw)
-    if layout.kind not in ("raw", "text") or named(layout.output, r"analysis\.db"):
+    if layout.kind not in ("raw", "text") or named(layout.output, REPORT_DATABASE):
         load_sqlite_extension(connection)
     for unused in layout.unused_profs:
         message = f"{unused} was not read: of several PROF_* folders only the last is. Move it out to analyse it too."
@@ -66,13 +70,19 @@ def attach(connection: Connection, capture: Capture, capture_id: str, workspace:
     reading = READERS[layout.kind](layout, workspace)
     if layout.framework:
         reading = with_raw_framework(reading, layout.framework, layout.profiler_info, workspace)
-    reading = with_framework(reading, layout)
-    facts = {"capture_id": capture_id, "path": str(capture.path), "input_kind": capture.kind, **reading.facts}
+    reading = with_framework(reading, layout, workspace.notes)
+    facts = {"capture_id": capture_id, "path": capture.shown(capture.path), "input_kind": capture.kind, **reading.facts}
+
+    def notes() -> Rows:
+        return [row | {"message": capture.shown(row["message"])} for row in workspace.notes.rows()]
+
     loaders = {
-        **reading.loaders,
+        **{
+            name: screened(load, workspace.sources.get(name), workspace.notes) for name, load in reading.loaders.items()
+        },
         "src_capture": rows_loader([facts]),
         "src_devices": rows_loader(reading.devices),
-        "src_notes": late_rows_loader(workspace.notes.rows, after=tuple(reading.loaders)),
+        "src_notes": late_rows_loader(notes, after=tuple(reading.loaders)),
     }
     return Attached(capture_id, reading, loaders)
 

@@ -6,8 +6,8 @@ from functools import partial
 
 from ascendql.capture.csvfile import CsvTable
 from ascendql.capture.database import Database
-from ascendql.capture.jsonfile import load_document
-from ascendql.capture.layout import Layout, newest_export
+from ascendql.capture.jsonreport import call_rows, link_rows, report_loaders
+from ascendql.capture.layout import REPORT_DATABASE, Layout, named, newest_export
 from ascendql.capture.model import Notes, Workspace
 from ascendql.capture.prof_metadata import find_parts, read_prof_metadata
 from ascendql.capture.scan import Scan, find_scan, scan_loaders
@@ -17,6 +17,12 @@ from ascendql.engine.session import Connection
 from ascendql.engine.stage import Stage
 from ascendql.errors import CaptureError, DatabaseError
 
+# Each is read only if the report's database lacks the source that it stands for.
+_JSON_REPORTS = (
+    ("communication.json", "src_report_times", call_rows),
+    ("communication_matrix.json", "src_report_matrix", link_rows),
+)
+
 
 @contextmanager
 def doing_without(notes: Notes) -> Iterator[None]:
@@ -24,20 +30,27 @@ def doing_without(notes: Notes) -> Iterator[None]:
     try:
         yield
     except CaptureError as error:
-        notes.add("file_unreadable", f"{error} The rest of the capture was used without it.")
-        if isinstance(error, DatabaseError):
-            notes.errors.add(str(error))
+        _note(error, notes)
 
 
-def optional(loader: Loader, notes: Notes) -> Loader:
-    return Loader(partial(_load_or_note, loader, notes))
+def give_up(error: CaptureError, notes: Notes, cursor: Connection, stage: Stage) -> bool:
+    """End the loading of a source whose file cannot be read: it stays empty."""
+    _note(error, notes)
+    cursor.execute(f"DROP TABLE IF EXISTS {identifier(stage.name)}")
+    return False
+
+
+def _note(error: CaptureError, notes: Notes) -> None:
+    notes.add("file_unreadable", f"{error} The rest of the capture was used without it.")
+    if isinstance(error, DatabaseError):
+        notes.errors.add(str(error))
 
 
 def _load_or_note(loader: Loader, notes: Notes, cursor: Connection, stage: Stage) -> bool:
-    with doing_without(notes):
+    try:
         return loader.load(cursor, stage)
-    cursor.execute(f"DROP TABLE IF EXISTS {identifier(stage.name)}")
-    return False
+    except CaptureError as error:
+        return give_up(error, notes, cursor, stage)
 
 
 def read_prof(layout: Layout, notes: Notes) -> tuple[dict[str, object], list[dict[str, object]]]:
@@ -60,13 +73,16 @@ def companion_loaders(layout: Layout, workspace: Workspace) -> dict[str, Loader]
     if not layout.output:
         return {}
     loaders: dict[str, Loader] = {}
-    with doing_without(workspace.notes):
-        database = Database(layout.output / "analysis.db", "analysis.db", workspace.scratch)
-        loaders = scan_loaders(find_scans(database, "analysis.db", workspace), workspace)
+    for path in named(layout.output, REPORT_DATABASE):
+        with doing_without(workspace.notes):
+            database = Database(path, path.name, workspace.scratch)
+            loaders = scan_loaders(find_scans(database, "analysis.db", workspace), workspace) | loaders
+    for file, name, rows_of in _JSON_REPORTS:
+        if name not in loaders and (paths := newest_export(layout.output, file)):
+            with doing_without(workspace.notes):
+                loaders = report_loaders(paths[0], rows_of, workspace) | loaders
     for name, source in workspace.sources.items():
         stands_in = source.instead_of is not None and source.instead_of not in loaders
         if (stands_in or source.only_if == layout.kind) and (paths := newest_export(layout.output, source.files[0])):
-            is_csv = paths[0].suffix == ".csv"
-            load = CsvTable(source, paths, workspace).load if is_csv else partial(load_document, paths[0], workspace)
-            loaders[name] = Loader(load)
-    return {name: optional(loader, workspace.notes) for name, loader in loaders.items()}
+            loaders[name] = Loader(CsvTable(source, paths, workspace).load)
+    return {name: Loader(partial(_load_or_note, loader, workspace.notes)) for name, loader in loaders.items()}

@@ -7,6 +7,7 @@ also keeps a WAL-mode file from growing siblings in the capture, and has no view
 
 import shutil
 import sqlite3
+import struct
 import tempfile
 import threading
 from collections.abc import Iterator, Mapping
@@ -20,6 +21,9 @@ from ascendql.errors import DatabaseError
 _COLUMNS = """SELECT t.name, c.name, c.cid, upper(c.type), c.pk AND (SELECT max(pk) FROM pragma_table_info(t.name)) = 1
 FROM (SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0 LIMIT -1) AS t,
 pragma_table_info(t.name) AS c ORDER BY c.cid"""
+_NEW_SCHEMA = "ascendql_schema"
+# The first bytes of a journal whose transaction did not end.
+_OPEN_JOURNAL = bytes.fromhex("d9d505f920a163d7")
 
 
 @dataclass(frozen=True)
@@ -40,10 +44,16 @@ Types = Mapping[str, Mapping[StoredColumn, str]]
 
 
 class Database:
-    """An absent or empty file is a database without tables. `label` is its name inside the capture."""
+    """An absent or empty file is a database without tables. `label` is its name inside the capture.
 
-    def __init__(self, path: Path, label: str, scratch: Path, device_id: int | None = None) -> None:
-        self.path, self.label, self.device_id = path, label, device_id
+    `written_by` names the versions that recorded it, in brackets, for the message about an unknown layout.
+    """
+
+    def __init__(
+        self, path: Path, label: str, scratch: Path, device_id: int | None = None, written_by: str = ""
+    ) -> None:
+        self.path, self.label, self.device_id, self.written_by = path, label, device_id, written_by
+        self.is_rolled_back = False
         self._scratch = scratch
         self._lock = threading.Lock()
         self._copy: Path | None = None
@@ -53,12 +63,12 @@ class Database:
         if not path.is_file() or not path.stat().st_size:
             return
         with self.naming_errors():
-            if (log := Path(f"{path.resolve()}-wal")).is_file() and log.stat().st_size:
-                self._source = self._checkpoint(log)
-            ((page_size,),) = self.query("PRAGMA page_size")
+            if logs := [log for log in database_logs(path) if log.is_file() and log.stat().st_size]:
+                self._source = self._recovered_copy(logs)
+            ((self._page_size,),) = self.query("PRAGMA page_size")
             columns = self.query(_COLUMNS)
             # SQLite notices missing pages, but fills a last page that is only short with zeros.
-            if self._source.stat().st_size % page_size:
+            if self._source.stat().st_size % self._page_size:
                 raise self.error("it is cut off in the middle of a page")
             for table, name, at, kind, is_only_key in columns:
                 column = StoredColumn(name, at, kind, bool(is_only_key) and kind == "INTEGER")
@@ -97,31 +107,51 @@ class Database:
         with self.naming_errors():
             copy = Path(shutil.copyfile(self._source, self._new_file()))
             with closing(open_copy(copy)) as connection:
+                connection.execute(f"CREATE TABLE {_NEW_SCHEMA} (type, name, tbl_name, rootpage, sql)")
                 pages = dict(connection.execute("SELECT lower(name), rootpage FROM sqlite_master WHERE type = 'table'"))
-                connection.executescript("PRAGMA writable_schema = ON; DELETE FROM sqlite_master")
                 for table, wanted in types.items():
                     columns = ", ".join(
                         f"{column.alias} {'INTEGER PRIMARY KEY' if column.is_rowid else wanted.get(column, 'BLOB')}"
                         for column in self.tables[table].values()
                     )
                     row = table, table, pages[table], f"CREATE TABLE {table} ({columns})"
-                    connection.execute("INSERT INTO sqlite_master VALUES ('table', ?, ?, ?, ?)", row)
+                    connection.execute(f"INSERT INTO {_NEW_SCHEMA} VALUES ('table', ?, ?, ?, ?)", row)
+            self._point_schema_at(copy, pages[_NEW_SCHEMA])
         return copy
+
+    def _point_schema_at(self, copy: Path, page: int) -> None:
+        """Make the table at `page` the copy's sqlite_master. Apple's SQLite refuses `PRAGMA writable_schema`.
+
+        sqlite_master is the b-tree whose root follows the 100 bytes of the file's header. That root becomes an interior
+        page (type 5) without cells, whose one child is `page`.
+        """
+        with copy.open("r+b") as file:
+            reserved = file.read(100)[20]
+            file.seek(100)
+            file.write(struct.pack(">BHHHBI", 5, 0, 0, (self._page_size - reserved) % 65536, 0, page))
 
     def _new_file(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self._scratch)) / "copy.db"
 
-    def _checkpoint(self, log: Path) -> Path:
-        """A copy with the pages of the write-ahead log in it."""
+    def _recovered_copy(self, logs: list[Path]) -> Path:
+        """A copy with all that was committed and no more: SQLite applies a write-ahead log and undoes a journal."""
         copy = self._new_file()
         shutil.copyfile(self.path, copy)
-        shutil.copyfile(log, f"{copy}-wal")
+        for log in logs:
+            shutil.copyfile(log, f"{copy}-{log.name.rpartition('-')[2]}")
+            with log.open("rb") as file:
+                self.is_rolled_back |= file.read(len(_OPEN_JOURNAL)) == _OPEN_JOURNAL
         open_copy(copy).close()
         return copy
+
+
+def database_logs(path: Path) -> tuple[Path, ...]:
+    """The files beside a database that may hold a part of its content."""
+    return tuple(Path(f"{path.resolve()}-{kind}") for kind in ("wal", "journal"))
 
 
 def open_copy(copy: Path) -> sqlite3.Connection:
     """Open one of our own copies for writing. Leaving WAL mode also applies what is in the log."""
     connection = sqlite3.connect(copy, isolation_level=None)
-    connection.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = OFF")
+    connection.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = DELETE")
     return connection

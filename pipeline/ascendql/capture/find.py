@@ -3,8 +3,11 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
+from ascendql.capture.archive import ARCHIVE, archive_stem, unpack
 from ascendql.capture.layout import (
     DATABASE,
     FRAMEWORK_INFO,
@@ -31,28 +34,62 @@ _MAIN_FILE = f"{DATABASE}|{TRACE}|{KERNELS}"
 _FRAMEWORK_PART = rf"{FRAMEWORK_OUTPUT}|{FRAMEWORK}|logs|PROF_.*|profiler_metadata\.json|{FRAMEWORK_INFO}"
 # People add to a name when they save or send a file: "trace_view (1).json", "rank3_kernel_details.csv".
 _LONE_FILE = (
-    rf"{_MAIN_FILE}|(?!\.).*(ascend_(pytorch|mindspore)_profiler.*\.db|trace_view.*\.json|kernel_details.*\.csv)"
+    rf"{_MAIN_FILE}|(?!\.).*(ascend_(pytorch|mindspore)_profiler.*\.db"
+    r"|(trace_view.*\.json|kernel_details.*\.csv)(\.gz)?)"
 )
 
 
 def find_captures(paths: Iterable[Path], prefer_raw: bool = False) -> list[Capture]:
-    """Each capture once, however many paths lead to it. A path that leads to none is an error."""
+    """Each capture once, however many paths lead to it. A path that leads to none is an error.
+
+    An archive counts as one capture until `unpack_captures` opens it.
+    """
     found: dict[Path, Capture] = {}
     for path in paths:
         if not path.exists():
             raise CaptureError(f"{path} does not exist.")
         try:
-            captures = [describe(place, prefer_raw) for place in _places(Path(os.path.abspath(path)))]
+            captures = _captures_at(Path(os.path.abspath(path)), prefer_raw)
         except OSError as error:
             raise CaptureError(f"{error.filename or path} cannot be read: {error.strerror}.") from None
         if not captures:
             raise CaptureError(
                 f"{path} holds no capture. Name a PROF_* or *_ascend_pt folder, a folder above some, "
-                "a profiler database, trace_view.json or kernel_details.csv."
+                "a profiler database, trace_view.json, kernel_details.csv, or a .zip or .tar.gz of any of these."
             )
         for capture in captures:
             found.setdefault(capture.path.resolve(), capture)
     return sorted(found.values(), key=lambda capture: capture.path)
+
+
+def unpack_captures(captures: list[Capture], scratch: Path) -> list[Capture]:
+    """The list with each archive replaced by the captures that it holds. A broken archive fails later, and alone."""
+    found = []
+    for number, capture in enumerate(captures):
+        found += _unpacked(capture, scratch / "archives" / str(number)) if capture.archive else [capture]
+    return found
+
+
+def _unpacked(packed: Capture, folder: Path) -> list[Capture]:
+    folder /= str(archive_stem(packed.path))
+    try:
+        unpack(packed.path, folder)
+        # The one file of an archive is read under any name, as if the user had named it.
+        members = list(islice(folder.iterdir(), 2))
+        places = members if len(members) == 1 and members[0].is_file() else list(_below(folder, 0, set()))
+    except CaptureError as error:
+        return [replace(packed, unpacked=folder, error=str(error))]
+    empty = replace(packed, error=f"{packed.path} holds no capture. Archives inside an archive are not opened.")
+    found = (describe(place, packed.prefers_raw) for place in places)
+    return [replace(capture, archive=packed.path, unpacked=folder) for capture in found] or [empty]
+
+
+def _captures_at(path: Path, prefer_raw: bool) -> list[Capture]:
+    """A folder's archives are read only if it holds no other capture: often they were unpacked beside themselves."""
+    if places := [] if archive_stem(path) else _places(path):
+        return [describe(place, prefer_raw) for place in places]
+    archives = [path] if archive_stem(path) else named(path, ARCHIVE)
+    return [Capture("archive", archive, (archive,), (archive,), prefer_raw, archive=archive) for archive in archives]
 
 
 def _places(path: Path) -> list[Path]:
@@ -73,7 +110,7 @@ def _owns(folder: Path, child: Path) -> bool:
         return _is_framework(folder)
     if folder.name in (FRAMEWORK_OUTPUT, MSPROF_OUTPUT):
         return child.is_file() and _is_export(folder)
-    if not re.fullmatch(f"{_MAIN_FILE}|{REPORTS}", child.name) or (folder / FRAMEWORK_OUTPUT).is_dir():
+    if not re.fullmatch(f"{_MAIN_FILE}|{REPORTS}", child.name, re.IGNORECASE) or (folder / FRAMEWORK_OUTPUT).is_dir():
         return False
     return _is_export(folder) and bool(named(folder, f"{REPORTS}|{FRAMEWORK_INFO}"))
 

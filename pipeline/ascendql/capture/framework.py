@@ -4,32 +4,41 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+from ascendql.capture.companions import doing_without
 from ascendql.capture.layout import Layout
-from ascendql.capture.metadata import as_integer, as_rank, dig, known, read_json
-from ascendql.capture.model import Reading
+from ascendql.capture.metadata import as_integer, as_rank, dig, known, members, read_json
+from ascendql.capture.model import Notes, Reading
+from ascendql.capture.unified import PARSER_ENVIRONMENT
 from ascendql.loaders import rows_loader
 
 _COUNTER_GROUPS = {"L0B_AND_WIDTH": "MemoryL0", "MEMORY_BANDWIDTH": "Memory", "MEMORY_UB": "MemoryUB"}
 
 
-def with_framework(reading: Reading, layout: Layout) -> Reading:
-    """Add the two JSON files at the top of a *_ascend_pt folder. Their word on rank and level is the last."""
-    info = read_json(layout.profiler_info) if layout.profiler_info else {}
-    job = {**reading.job_metadata, **(read_json(layout.job_metadata) if layout.job_metadata else {})}
+def with_framework(reading: Reading, layout: Layout, notes: Notes) -> Reading:
+    """Add the two JSON files at the top of a *_ascend_pt folder. Their rank and level override the database's."""
+    info = _read_or_note(layout.profiler_info, notes)
+    job = {**reading.job_metadata, **_read_or_note(layout.job_metadata, notes)}
     in_name = re.findall(r"\d+", layout.profiler_info.name) if layout.profiler_info else []
     ranks = map(
         as_rank, (info.get("rank_id"), *in_name, reading.facts.get("rank"), dig(job, "distributed_args", "rank"))
     )
     rank = next((rank for rank in ranks if rank is not None), None)
     facts = known(_window(info)) | known(reading.facts) | known(_collected(info)) | {"rank": rank}
-    facts["has_framework"] = bool(info)
+    facts["has_framework"] = layout.profiler_info is not None
     devices = reading.devices
-    if len(devices) == 1 and rank is not None and (info or devices[0].get("rank") is None):
+    if len(devices) == 1 and rank is not None and (layout.profiler_info or devices[0].get("rank") is None):
         devices = [devices[0] | {"rank": rank}]
     loaders = {"src_settings": rows_loader(_settings(info, job)), "src_groups": rows_loader(_groups(job))}
     return replace(reading, facts=facts, devices=devices, loaders={**reading.loaders, **loaders})
+
+
+def _read_or_note(path: Path | None, notes: Notes) -> dict[str, Any]:
+    with doing_without(notes):
+        return read_json(path) if path else {}
+    return {}
 
 
 def _collected(info: dict[str, Any]) -> dict[str, object]:
@@ -57,9 +66,9 @@ def _window(info: dict[str, Any]) -> dict[str, object]:
 
 def _profiler_settings(info: dict[str, Any]) -> dict[str, Any]:
     return (
-        _members(info, "profiler_parameters")
-        | _members(info, "config", "common_config")
-        | _members(info, "config", "experimental_config")
+        members(info, "profiler_parameters")
+        | members(info, "config", "common_config")
+        | members(info, "config", "experimental_config")
     )
 
 
@@ -67,8 +76,9 @@ def _settings(info: dict[str, Any], job: dict[str, Any]) -> Iterator[dict[str, o
     versions = {name: value for name, value in info.items() if name.endswith("_version")}
     scopes = {
         "profiler": versions | _profiler_settings(info),
-        "environment": _members(job, "ENV_VARIABLES"),
-        "parallelism": _members(job, "distributed_args"),
+        "environment": members(job, "ENV_VARIABLES"),
+        "parser_environment": {} if "ENV_VARIABLES" in job else members(job, PARSER_ENVIRONMENT),
+        "parallelism": members(job, "distributed_args"),
     }
     for scope, settings in scopes.items():
         for name, value in settings.items():
@@ -77,12 +87,7 @@ def _settings(info: dict[str, Any], job: dict[str, Any]) -> Iterator[dict[str, o
 
 
 def _groups(job: dict[str, Any]) -> Iterator[dict[str, object]]:
-    for name, group in _members(job, "parallel_group_info").items():
+    for name, group in members(job, "parallel_group_info").items():
         listed = dig(group, "global_ranks")
         ranks = {rank for rank in map(as_rank, listed if isinstance(listed, list) else []) if rank is not None}
         yield {"group_name": name, "role": dig(group, "group_name"), "global_ranks": sorted(ranks)}
-
-
-def _members(value: Any, *keys: str) -> dict[str, Any]:
-    found = dig(value, *keys)
-    return found if isinstance(found, dict) else {}

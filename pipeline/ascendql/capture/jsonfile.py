@@ -1,4 +1,4 @@
-"""Fills sources from JSON files: a trace, event by event, and the communication reports, each as one value."""
+"""Fills a source from a trace, event by event."""
 
 import json
 import os
@@ -9,12 +9,13 @@ from itertools import islice
 from pathlib import Path
 
 from ascendql.capture.model import Workspace
-from ascendql.capture.textfile import MAX_EVENT_BYTES, utf8_copy
+from ascendql.capture.textfile import utf8_copy
 from ascendql.engine.quoting import file_pattern
 from ascendql.engine.session import Connection, create_empty, scalar
 from ascendql.engine.stage import Stage
 from ascendql.errors import CaptureError
 
+MAX_EVENT_BYTES = 16 << 20
 # How many opening braces from the end of a trace are tried as the start of its last whole event.
 _MAX_TRIES = 200
 _ARRAY_START = re.compile(rb'\s*(\{.*?"traceEvents"\s*:\s*)?(?=\[)', re.DOTALL)
@@ -27,10 +28,11 @@ def load_trace(paths: Sequence[Path], workspace: Workspace, cursor: Connection, 
             is_whole = _close_array(path, copy)
             events = scalar(
                 cursor,
-                f"""INSERT INTO {stage.name} BY NAME SELECT unnest(event_fields(json, parts)) FROM (
-                    SELECT json, event_parts(json) AS parts FROM read_json_objects(
-                        {file_pattern(copy)}, format = 'array', maximum_object_size = {MAX_EVENT_BYTES},
-                        hive_partitioning = false))""",
+                f"""INSERT INTO {stage.name} BY NAME SELECT unnest(event_fields(parts, ts, ts_ns)) FROM (
+                    SELECT *, event_time(ts) AS ts_ns FROM (
+                        SELECT event_parts(json) AS parts, event_ts(json) AS ts FROM read_json_objects(
+                            {file_pattern(copy)}, format = 'array', maximum_object_size = {MAX_EVENT_BYTES},
+                            hive_partitioning = false)))""",
             )
         if not is_whole:
             workspace.notes.add(
@@ -38,16 +40,17 @@ def load_trace(paths: Sequence[Path], workspace: Workspace, cursor: Connection, 
                 f"{path} was cut off (truncated) after {events:,} events, so the results are incomplete. "
                 "Copy it again, or export the capture again.",
             )
+    _note_bad_times(paths[0], workspace, cursor, stage)
     return bool(scalar(cursor, f"UPDATE {stage.name} SET row_id = rowid + 1"))
 
 
-def load_document(path: Path, workspace: Workspace, cursor: Connection, stage: Stage) -> bool:
-    create_empty(cursor, stage.name, stage.columns)
-    with utf8_copy(path, workspace) as copy:
-        valid = f"SELECT content FROM read_text({file_pattern(copy)}) WHERE json_valid(content)"
-        if not scalar(cursor, f"INSERT INTO {stage.name} BY NAME {valid}"):
-            raise CaptureError(f"{path} is cut off or not JSON. Copy it again, or export the capture again.")
-    return True
+def _note_bad_times(path: Path, workspace: Workspace, cursor: Connection, stage: Stage) -> None:
+    query = f"SELECT count(ts_ns), count(bad_ts), min(bad_ts) FROM {stage.name}"
+    ((good, bad, example),) = cursor.execute(query).fetchall()
+    message = f"{path} has the timestamp {example}, which is not a time in microseconds with all its digits."
+    if bad > good:
+        raise CaptureError(f"{message} Use the file as the profiler wrote it.")
+    workspace.notes.add("values_not_numeric", f"{message} Such events have no time.", bad)
 
 
 def _close_array(path: Path, copy: Path) -> bool:

@@ -4,19 +4,23 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ascendql.capture.database import database_logs
 from ascendql.capture.model import Capture
 from ascendql.capture.prof_metadata import find_parts
 from ascendql.capture.raw.prof import is_decodable, missing_tables, slice_files
 from ascendql.capture.raw.streams import FRAMEWORK, framework_streams
 from ascendql.capture.split import describe_split, has_tables
+from ascendql.capture.textfile import READ_ERRORS, open_unzipped
 
 FRAMEWORK_OUTPUT, MSPROF_OUTPUT = "ASCEND_PROFILER_OUTPUT", "mindstudio_profiler_output"
 _STAMPS = r"(_\d+|_slice_\d+)*"
 FRAMEWORK_INFO = r"profiler_info(_\d+)?\.json"
 DATABASE = r"(ascend_(pytorch|mindspore)_profiler|msprof|msmonitor)(_-?\d+)*\.db"
-TRACE = rf"(trace_view|msprof){_STAMPS}\.json"
-KERNELS = rf"(kernel_details|op_summary){_STAMPS}\.csv"
-REPORTS = r"analysis\.db|communication\.json|step_trace_time\.csv"
+TRACE = rf"(trace_view|msprof){_STAMPS}\.json(\.gz)?"
+KERNELS = rf"(kernel_details|op_summary){_STAMPS}\.csv(\.gz)?"
+# MindSpore's report has the second name.
+REPORT_DATABASE = r"(analysis|communication_analyzer)\.db"
+REPORTS = rf"{REPORT_DATABASE}|communication\.json|step_trace_time\.csv"
 
 
 @dataclass(frozen=True)
@@ -48,15 +52,15 @@ class Layout:
 
 
 def named(folder: Path | None, pattern: str) -> list[Path]:
-    """The files of a folder whose whole name matches."""
+    """The files of a folder whose whole name matches, in either case."""
     paths = folder.iterdir() if folder and folder.is_dir() else ()
-    return sorted(path for path in paths if re.fullmatch(pattern, path.name) and path.is_file())
+    return sorted(path for path in paths if re.fullmatch(pattern, path.name, re.IGNORECASE) and path.is_file())
 
 
 def newest_export(folder: Path, name: str) -> tuple[Path, ...]:
     """Each export adds files with its time in their names, and cuts a large one into numbered slices."""
     stem, _, suffix = name.partition(".")
-    return _newest(named(folder, rf"{stem}{_STAMPS}\.{suffix}"))
+    return _newest(named(folder, rf"{stem}{_STAMPS}\.{suffix}(\.gz)?"))
 
 
 def is_prof(folder: Path) -> bool:
@@ -108,7 +112,8 @@ def describe(path: Path, prefer_raw: bool = False) -> Capture:
     raw = [*(slice_files(layout.prof) if layout.prof and layout.kind == "raw" else ()), *named(layout.framework, ".*")]
     if not layout.profiler_info and not layout.prof:
         identity += layout.main_files or beside
-    files = (*small, *prof.files, *layout.main_files, *beside, *layout.unused_profs, *raw)
+    logs = [log for log in database_logs(layout.database) if log.exists()] if layout.database else []
+    files = (*small, *prof.files, *layout.main_files, *logs, *beside, *layout.unused_profs, *raw)
     metadata = prof.metadata if layout.prof == path and prof.metadata else identity
     return Capture(layout.kind, path, metadata, files, prefer_raw)
 
@@ -117,7 +122,8 @@ def fall_back(capture: Capture, cause: str) -> Capture | None:
     """The same capture by its slices, after its tables proved broken; None if it has none to decode."""
     if capture.kind == "raw" or locate(capture.path, prefer_raw=True).kind != "raw":
         return None
-    return replace(describe(capture.path, prefer_raw=True), broken_tables=cause)
+    again = describe(capture.path, prefer_raw=True)
+    return replace(again, broken_tables=cause, archive=capture.archive, unpacked=capture.unpacked)
 
 
 def _export(folder: Path) -> Layout:
@@ -134,7 +140,7 @@ def _newest(files: list[Path]) -> tuple[Path, ...]:
         return int(found[1]) if (found := re.search(r"_slice_(\d+)", file.name)) else -1
 
     def age(file: Path) -> tuple[bool, list[str]]:
-        return file.name.startswith(("trace_view", "kernel_details")), re.findall(r"\d{14,}", file.name)
+        return file.name.lower().startswith(("trace_view", "kernel_details")), re.findall(r"\d{14,}", file.name)
 
     by_age = sorted(files, key=age)
     if not by_age or slice_number(by_age[-1]) < 0:
@@ -147,12 +153,12 @@ def _newest(files: list[Path]) -> tuple[Path, ...]:
 def _lone_file(path: Path) -> Layout:
     """Whatever it is called, a file that a user names is taken for one of the three main files."""
     try:
-        with path.open("rb") as file:
+        with open_unzipped(path) as file:
             head = file.read(64)
-    except OSError:
+    except READ_ERRORS:
         head = b""
     if head.startswith(b"SQLite format 3") or path.suffix.lower() == ".db":
         return Layout("unified", path, database=path)
-    if path.suffix.lower() == ".json" or head.lstrip().startswith((b"[", b"{")):
+    if path.name.lower().endswith((".json", ".json.gz")) or head.lstrip().startswith((b"[", b"{")):
         return Layout("text", path, traces=(path,))
     return Layout("text", path, kernel_tables=(path,))

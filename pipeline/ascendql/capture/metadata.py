@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,11 @@ MAX_METADATA_DEPTH = 64
 
 
 def read_json(path: Path) -> dict[str, Any]:
-    return parse_json(_read_small(path), path)
+    content = _read_small(path)
+    return parse_json(content.decode(json.detect_encoding(content), "replace"), path)
 
 
-def parse_json(content: str | bytes, path: Path | str) -> dict[str, Any]:
+def parse_json(content: str, path: Path | str) -> dict[str, Any]:
     too_deep = CaptureError(f"{path} is nested more than {MAX_METADATA_DEPTH} levels deep, which no metadata is.")
     try:
         value = json.loads(content)
@@ -53,10 +55,16 @@ def dig(value: Any, *keys: str | int) -> Any:
     return value
 
 
+def members(value: Any, *keys: str) -> dict[str, Any]:
+    """A nested object; an empty one if it is absent or of another shape."""
+    found = dig(value, *keys)
+    return found if isinstance(found, dict) else {}
+
+
 def as_integer(value: object) -> int | None:
-    """Most numbers in metadata are strings. None for what is no 64-bit integer."""
+    """Most numbers in metadata are strings, and a tool may have saved 0 as 0.0. None for what is no 64-bit integer."""
     try:
-        number = int(str(value))
+        number = int(re.sub(r"\.0*$", "", str(value)))
     except ValueError:
         return None
     return number if abs(number) < 2**63 else None

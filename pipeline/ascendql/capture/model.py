@@ -17,6 +17,7 @@ class Capture:
     """A capture that was found. `metadata` names the small files that identify it; `files` all that it may read.
 
     With `prefers_raw`, its raw files are read even if it has tables. `broken_tables` says why, if it was not asked for.
+    One from an `archive` lies in or below the scratch folder `unpacked`, or has the `error` of unpacking it.
     """
 
     kind: str
@@ -25,40 +26,49 @@ class Capture:
     files: tuple[Path, ...]
     prefers_raw: bool = False
     broken_tables: str | None = None
+    archive: Path | None = None
+    unpacked: Path | None = None
+    error: str | None = None
+
+    def shown(self, text: object) -> str:
+        """A path or a message, with the archive in the place of the scratch folder that the user never sees."""
+        return str(text).replace(str(self.unpacked), str(self.archive)) if self.unpacked else str(text)
 
 
 class Notes:
     """What reading had to repair or do without, counted for `quality`. Loaders add to it from several threads."""
 
     def __init__(self) -> None:
-        self._counts: Counter[tuple[str, str, int | None]] = Counter()
+        self._counts: Counter[tuple[str, str, int | None, str, str | None]] = Counter()
         self._lock = threading.Lock()
         # Those that make the capture partial.
         self.errors: set[str] = set()
 
-    def add(self, code: str, message: str, count: int = 1, device_id: int | None = None) -> None:
+    def add(
+        self,
+        code: str,
+        message: str,
+        count: int = 1,
+        device_id: int | None = None,
+        severity: str = "warning",
+        concerns: str | None = None,
+    ) -> None:
+        """`concerns` names the public table that lacks `count` rows because of it, as in `rec_quality`."""
         with self._lock:
-            self._counts[code, message, device_id] += count
+            self._counts[code, message, device_id, severity, concerns] += count
 
     def rows(self) -> list[dict[str, object]]:
-        return [
-            {"code": code, "message": message, "device_id": device_id, "count": count}
-            for (code, message, device_id), count in self._counts.items()
-            if count
-        ]
+        names = ("code", "message", "device_id", "severity", "concerns", "count")
+        return [dict(zip(names, (*key, count), strict=True)) for key, count in self._counts.items() if count]
 
 
 @dataclass(frozen=True)
 class Workspace:
-    """What a reader works with. Devices in `skipped` failed an earlier attempt and are left out.
-
-    With `screen_numbers`, every number of a database is tested for its range first, which is slow.
-    """
+    """What a reader works with. Devices in `skipped` failed an earlier attempt and are left out."""
 
     sources: Mapping[str, Source]
     scratch: Path
     skipped: frozenset[int] = frozenset()
-    screen_numbers: bool = False
     notes: Notes = field(default_factory=Notes)
 
 

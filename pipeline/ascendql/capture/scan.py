@@ -12,11 +12,13 @@ import duckdb
 
 from ascendql.capture.database import Database, StoredColumn, open_copy
 from ascendql.capture.model import Workspace
+from ascendql.capture.screen import MAX_INTEGER
 from ascendql.capture.sources import Source
 from ascendql.engine.quoting import identifier, literal
 from ascendql.engine.run import Loader
 from ascendql.engine.session import Connection, create_empty, scalar
 from ascendql.engine.stage import Stage
+from ascendql.errors import DatabaseError
 
 # sqlite_scan() reads a table in ranges of this many row ids.
 _ROWS_PER_RANGE = 122_880
@@ -29,12 +31,12 @@ _NOT_NUMERIC = (
     "NULL",
     "typeof(@) IN ('text', 'blob')",
 )
-# As an instant, 2^62 ns is the year 2116.
+_NOT_NUMERIC_TEXT = (*_NOT_NUMERIC[:3], "@ NOT IN ('', 'N/A') AND CAST(@ AS NUMERIC) <> @")
 _OUT_OF_RANGE = (
     "values_out_of_range",
     "a number too large to be real; it was read as NULL",
     "NULL",
-    f"abs(CAST(@ AS REAL)) > {2**62}",
+    f"abs(CAST(@ AS REAL)) > {MAX_INTEGER}",
 )
 _MENDED = "mend(CAST(@ AS BLOB))"
 _REPAIRS = {
@@ -149,12 +151,22 @@ def find_scan(source: Source, database: Database) -> Scan | None:
     if table is None or not (scan := Scan(source, database, table)).has_rows:
         return None
     if missing := [column for column in source.required if column not in scan.columns]:
-        raise database.error(f"its table {table} has no column {', '.join(missing)}")
+        raise DatabaseError(
+            f"{database.path} cannot be read: its table {table} has no column {', '.join(missing)}. "
+            f"Its layout is unknown to ascendql{database.written_by}. Export the capture with another version of CANN.",
+            database.device_id,
+        )
     return scan
 
 
 def scan_loaders(scans: Sequence[Scan], workspace: Workspace) -> dict[str, Loader]:
     """A loader for each source that has a scan. A source with several, one per device, gets the rows of all."""
+    for database in {scan.database for scan in scans if scan.database.is_rolled_back}:
+        message = (
+            f"{database.path} was still being written: it has a -journal file. Only what was committed was read, "
+            "so data may be missing. Export the capture again."
+        )
+        workspace.notes.add("write_interrupted", message, device_id=database.device_id)
     names = dict.fromkeys(scan.source.stage.name for scan in scans)
     return dict.fromkeys(names, Loader(partial(_load, scans, workspace)))
 
@@ -175,10 +187,9 @@ def _load(scans: Sequence[Scan], workspace: Workspace, cursor: Connection, stage
 def _insert(scan: Scan, neighbours: Iterable[Scan], workspace: Workspace, cursor: Connection) -> None:
     database = scan.database
     rows = None
-    if not workspace.screen_numbers:
-        with suppress(duckdb.TypeMismatchException, duckdb.ConversionException, UnicodeDecodeError):
-            copy = database.shared_copy({other.table.lower(): other.types for other in neighbours})
-            rows = _insert_from(scan, copy, cursor)
+    with suppress(duckdb.TypeMismatchException, duckdb.ConversionException, UnicodeDecodeError):
+        copy = database.shared_copy({other.table.lower(): other.types for other in neighbours})
+        rows = _insert_from(scan, copy, cursor)
     if rows is None:
         copy = database.private_copy({scan.table.lower(): scan.types})
         _coerce(scan, copy, workspace)
@@ -204,10 +215,14 @@ def _coerce(scan: Scan, copy: Path, workspace: Workspace) -> None:
     """Give each value of a private copy its column's type, and count those that this changes."""
     with scan.database.naming_errors(), closing(open_copy(copy)) as connection:
         connection.create_function("mend", 1, lambda text: text.decode(errors="replace"))
-        texts = {column for name, column in scan.columns.items() if scan.source.kinds[name] == "text"}
+        source = scan.source
+        texts = {column for name, column in scan.columns.items() if source.kinds[name] == "text"}
+        opaque = {column for name, column in scan.columns.items() if name in source.opaque}
         for column, kind in scan.types.items():
-            screens = [] if column in texts or column.is_rowid else [_OUT_OF_RANGE]
-            for code, outcome, replacement, condition in (*screens, *_REPAIRS[kind]):
+            screens = [] if column in texts | opaque or column.is_rowid else [_OUT_OF_RANGE]
+            # A number in a TEXT column is cast later, so other text must go too.
+            repairs = [_NOT_NUMERIC_TEXT] if kind == "TEXT" and column not in texts else []
+            for code, outcome, replacement, condition in (*repairs, *screens, *_REPAIRS[kind]):
                 statement = f"UPDATE {scan.table} SET @ = {replacement} WHERE {condition}".replace("@", column.alias)
                 changed = connection.execute(statement).rowcount
                 if code:

@@ -31,6 +31,9 @@ class Source:
     only_if: str | None = None
     instead_of: str | None = None
     layout: RecordLayout | None = None
+    identity: tuple[str, ...] = ()
+    amounts: tuple[str, ...] = ()
+    opaque: tuple[str, ...] = ()
 
     def stored_name(self, column: str, stored: Mapping[str, object]) -> str | None:
         """The first spelling of a column that is among `stored`, whose keys are in lower case."""
@@ -75,4 +78,7 @@ def _source(name: str, path: Path, declared: dict[str, Any]) -> Source:
         only_if=declared.get("only_if"),
         instead_of=declared.get("instead_of"),
         layout=layout,
+        identity=words("identity"),
+        amounts=words("amounts"),
+        opaque=words("opaque"),
     )

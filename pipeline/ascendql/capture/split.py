@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from ascendql.capture.database import Database
+from ascendql.capture.metadata import read_json
 from ascendql.capture.model import Capture, Reading, Workspace
 from ascendql.capture.prof_metadata import Part, find_parts, read_prof_metadata
 from ascendql.capture.raw.streams import has_slices
@@ -78,10 +79,12 @@ def _require_decoded(root: Path, part: Part) -> None:
 
 
 def _find_scans(part: Part, workspace: Workspace) -> list[Scan]:
+    versions = _versions(part)
+
     @cache
     def database(name: str) -> Database:
         label = f"{part.path.name}/sqlite/{name}"
-        return Database(part.path / "sqlite" / name, label, workspace.scratch, part.device_id)
+        return Database(part.path / "sqlite" / name, label, workspace.scratch, part.device_id, versions)
 
     side = "host/" if part.device_id is None else "device/"
     found = (
@@ -91,6 +94,14 @@ def _find_scans(part: Part, workspace: Workspace) -> list[Scan]:
         if source.group == "sqlite" and file.startswith(side)
     )
     return [scan for scan in found if scan]
+
+
+def _versions(part: Part) -> str:
+    """An unknown layout comes from a pairing of CANN and driver, so the message about it names both."""
+    info = read_json(part.file("info.json"))
+    names = {"drvVersion": "driver", "cannVersion": "CANN", "version": "profiler"}
+    known = ", ".join(f"{name} version {info[key]}" for key, name in names.items() if info.get(key))
+    return f" ({known})" if known else ""
 
 
 def _choose_routes(scans: list[Scan], workspace: Workspace) -> set[str]:

@@ -12,6 +12,7 @@ from ascendql.capture.scan import scan_loaders
 from ascendql.errors import CaptureError
 
 _JOB_METADATA = ("ENV_VARIABLES", "distributed_args", "parallel_group_info")
+PARSER_ENVIRONMENT = "parser environment"
 
 
 def read_unified(layout: Layout, workspace: Workspace) -> Reading:
@@ -81,9 +82,15 @@ def _devices(database: Database, facts: dict[str, object], listed: list[dict[str
 
 
 def _job_metadata(database: Database, workspace: Workspace) -> dict[str, Any]:
-    found = {}
-    for name, value in _rows(database, "META_DATA", "name", "value"):
+    """torch_npu first stores the environment of the process that makes the database, which may run on another machine.
+
+    A second ENV_VARIABLES is the job's, copied from profiler_metadata.json. Only a text export records it there.
+    """
+    found: dict[str, Any] = {}
+    has_table = {"name", "value"} <= database.tables.get("meta_data", {}).keys()
+    for name, value in database.query("SELECT name, value FROM META_DATA") if has_table else []:
         if name in _JOB_METADATA:
+            key = PARSER_ENVIRONMENT if name == "ENV_VARIABLES" and PARSER_ENVIRONMENT not in found else name
             with doing_without(workspace.notes):
-                found[name] = parse_json(str(value), f"{name} in the table META_DATA of {database.path}")
+                found[key] = parse_json(str(value), f"{name} in the table META_DATA of {database.path}")
     return found

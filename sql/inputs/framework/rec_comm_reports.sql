@@ -2,16 +2,7 @@
 -- It stands in for the call's tasks where the capture has none.
 -- version: 1
 -- grain: op_uid, transport
-WITH by_transport AS (
-    SELECT
-        step,
-        hccl_op_name,
-        group_name,
-        unnest(map_entries(transports)) AS entry
-    FROM json_report_entries
-),
-
-stated AS (
+WITH stated AS (
     SELECT
         step,
         hccl_op_name,
@@ -22,16 +13,6 @@ stated AS (
         sum(count) AS transfers
     FROM src_report_bandwidths
     GROUP BY step, hccl_op_name, group_name, transport_type
-    UNION ALL
-    SELECT
-        t.step,
-        t.hccl_op_name,
-        t.group_name,
-        t.entry.key AS transport_type,
-        try_cast(json_extract_string(t.entry.value, '/Transit Size(MB)') AS DOUBLE) AS transit_size,
-        try_cast(json_extract_string(t.entry.value, '/Transit Time(ms)') AS DOUBLE) AS transit_time,
-        list_sum(try_cast(json_extract_string(t.entry.value, '$."Size Distribution".*[0]') AS DOUBLE[])) AS transfers
-    FROM by_transport AS t
 ),
 
 amounts AS (

@@ -3,7 +3,7 @@
 -- grain: scope, name
 -- inline: true
 SELECT
-    scope,  -- profiler, environment or parallelism
+    scope,  -- profiler, environment, parser_environment or parallelism
     name,  -- as the framework spells it: with_stack, _l2_cache, HCCL_ALGO, world_size, ...
     value  -- empty for a variable that was not set
 FROM src_settings

@@ -5,7 +5,7 @@
 SELECT
     device_id,
     code,
-    'warning' AS severity,
+    severity,
     count,
     message
 FROM src_notes

@@ -21,7 +21,11 @@ merged AS (
         coalesce(t.context_id, k.context_id, no_id()) AS context_id,
         coalesce(t.model_id, k.model_id) AS model_id,
         t.connection_id,
-        coalesce(k.start_ns, t.start_ns) AS start_ns,
+        -- The table's times are exact unless they were found to be rounded.
+        CASE
+            WHEN EXISTS (SELECT 1 FROM src_notes WHERE code = 'times_rounded') THEN coalesce(t.start_ns, k.start_ns)
+            ELSE coalesce(k.start_ns, t.start_ns)
+        END AS start_ns,
         coalesce(k.duration, t.duration) AS duration,
         k.row_id IS NOT NULL OR t.is_kernel AS is_kernel,
         CASE

@@ -24,6 +24,8 @@ SELECT
         WHEN contains(e.args, '"transport type":') OR starts_with(t.thread, 'Plane') THEN 'comm_task'
         WHEN contains(e.args, '"alg_type":') OR p.process IN ('HCCL', 'Communication') THEN 'comm_op'
         WHEN contains(e.args, '"event_type":') AND coalesce(p.process, '') <> 'Ascend Hardware' THEN 'mstx'
+        -- MindSpore gives its operators no category.
+        WHEN p.process = 'MindSpore' THEN 'op'
         ELSE 'other'
     END AS kind,
     e.name,

@@ -1,0 +1,67 @@
+"""Removes from a loaded source what cannot be true: numbers that are too large, and rows stored twice."""
+
+from functools import partial
+
+from ascendql.capture.model import Notes
+from ascendql.capture.sources import Source
+from ascendql.engine.quoting import identifier
+from ascendql.engine.run import Loader
+from ascendql.engine.session import Connection, scalar
+from ascendql.engine.stage import Stage
+
+# As an instant, 2^62 ns is the year 2116. Sizes and counts are added up, so their limit is lower: 17 TB.
+MAX_INTEGER, _MAX_REAL, _MAX_AMOUNT = 2**62, 2**53, 2**44
+
+
+def screened(loader: Loader, source: Source | None, notes: Notes) -> Loader:
+    if source is None or not source.files or loader.view:
+        return loader
+    return Loader(partial(_load, loader, source, notes), loader.after)
+
+
+def _load(loader: Loader, source: Source, notes: Notes, cursor: Connection, stage: Stage) -> bool:
+    if not loader.load(cursor, stage):
+        return False
+    _clear_large_numbers(source, notes, cursor)
+    if source.identity:
+        _drop_repeated_rows(source, notes, cursor)
+    return True
+
+
+def _place(source: Source) -> str:
+    if not source.tables:
+        return source.files[0]
+    file = "the database" if source.files[0] == "unified" else source.files[0].rpartition("/")[2]
+    return f"The table {source.tables[0]} of {file}"
+
+
+def _clear_large_numbers(source: Source, notes: Notes, cursor: Connection) -> None:
+    """Otherwise a later stage would overflow, and could not name the file."""
+    limits = {
+        name: _MAX_AMOUNT if name in source.amounts else _MAX_REAL if kind == "real" else MAX_INTEGER
+        for name, kind in source.kinds.items()
+        if kind in ("integer", "real", "clock") and name not in source.opaque
+    }
+    table = source.stage.name
+    extremes = ", ".join(f"min({column}), max({column})" for column in map(identifier, limits))
+    found = cursor.execute(f"SELECT {extremes} FROM {table}").fetchall()[0] if limits else ()
+    for (name, limit), least, most in zip(limits.items(), found[::2], found[1::2], strict=True):
+        if least is None or -limit <= least <= most <= limit:
+            continue
+        column = identifier(name)
+        changed = scalar(cursor, f"UPDATE {table} SET {column} = NULL WHERE {column} NOT BETWEEN {-limit} AND {limit}")
+        title = source.spellings.get(name, [name])[0]
+        message = f"{_place(source)} holds a number too large to be real in the column {title}; it was read as NULL."
+        notes.add("values_out_of_range", message, changed)
+
+
+def _drop_repeated_rows(source: Source, notes: Notes, cursor: Connection) -> None:
+    table, first = source.stage.name, identifier(source.identity[0])
+    key = ", ".join(map(identifier, source.identity))
+    timed = f"FROM {table} WHERE {first} IS NOT NULL"
+    # Comparing hashes is several times cheaper, and nearly always shows that there is nothing to do.
+    if scalar(cursor, f"SELECT count(*) > count(DISTINCT hash({key})) {timed}"):
+        repeated = f"SELECT rowid {timed} QUALIFY row_number() OVER (PARTITION BY {key} ORDER BY rowid) > 1"
+        dropped = scalar(cursor, f"DELETE FROM {table} WHERE rowid IN ({repeated})")
+        message = f"{_place(source)} holds rows twice; each was used once."
+        notes.add("rows_repeated", message, dropped, severity="info")
