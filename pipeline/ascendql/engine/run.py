@@ -244,6 +244,6 @@ class _Run:
 def _audit(stage: Stage, cursor: Connection) -> None:
     key = ", ".join(map(identifier, stage.header.grain))
     twice = cursor.execute(f"SELECT {key} FROM {identifier(stage.name)} GROUP BY {key} HAVING count(*) > 1 LIMIT 1")
-    if row := twice.fetchone():
+    for row in twice.fetchall():
         found = ", ".join(f"{name} = {value!r}" for name, value in zip(stage.header.grain, row, strict=True))
         raise StageError(f"{stage.path}: its grain is not unique: several rows have {found}.")

@@ -78,9 +78,9 @@ def create_empty(connection: Connection, name: str, columns: Columns) -> None:
 
 
 def scalar(connection: Connection, sql: str) -> Any:
-    """The first value of the first row; None without rows."""
-    row = connection.execute(sql).fetchone()
-    return row[0] if row else None
+    """The first value of a small result; None without rows."""
+    rows = connection.execute(sql).fetchall()
+    return rows[0][0] if rows else None
 
 
 def records(connection: Connection, sql: str) -> list[dict[str, Any]]:
