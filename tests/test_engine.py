@@ -2,10 +2,11 @@
 
 import pytest
 
+from ascendql.engine import parse
 from ascendql.engine.lineage import trace_column
 from ascendql.engine.plan import plan_reads
 from ascendql.errors import StageError
-from support.fruit import build_in, run, stage
+from support.fruit import MACROS, build_in, run, stage
 
 
 @pytest.fixture
@@ -102,6 +103,15 @@ def test_a_second_build_parses_nothing(build, monkeypatch):
     first = build(a=stage("FROM fruit"))
     monkeypatch.setattr("ascendql.engine.parse.parse_stage", None)
     assert build()["a"].columns == first["a"].columns
+
+
+def test_editing_a_macro_parses_only_its_callers_again(build, monkeypatch):
+    build(a=stage("SELECT twice_dearest() AS top"), b=stage("FROM doubled(fruit)"))
+    monkeypatch.setattr("support.fruit.MACROS", MACROS.replace("max(price) FROM fruit", "count(*) / 2 FROM shops"))
+    parsed, parse_stage = [], parse.parse_stage
+    monkeypatch.setattr(parse, "parse_stage", lambda path, *rest: parsed.append(path.stem) or parse_stage(path, *rest))
+    changed = build()["a"]
+    assert (parsed, changed.reads, changed.columns["top"]) == (["a"], ("shops",), "DOUBLE")
 
 
 def test_a_query_that_can_have_no_rows_holds_nothing_up(build):

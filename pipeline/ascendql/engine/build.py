@@ -23,11 +23,14 @@ def build_graph(
     folders: Sequence[Folder], macro_folder: Path, sources: Iterable[Stage], stamps: Mapping[str, Stamp], cache: Cache
 ) -> Graph:
     macros = "\n".join(_read(path) for path in _files(macro_folder, "*.sql"))
-    macros_key = digest(macros)
+    # By stage, a digest of the macros that it calls. So editing a macro parses only its callers again.
+    macro_keys: dict[str, str] = {}
     stages = {stage.name: stage for stage in sources}
     for folder in folders:
         for path in [*_files(folder.path, "*.sql"), *filter(is_python_stage, _files(folder.path, "*.py"))]:
-            stage = _parse(folder, path, macros, macros_key, cache)
+            text = _read(path)
+            macro_keys[path.stem] = digest(macros if path.suffix == ".py" else _called_macros(text, macros, cache))
+            stage = _parse(folder, path, text, macros, macro_keys[path.stem], cache)
             if stage.name in stages:
                 maker = stages[stage.name].path
                 raise StageError(f"{path}: the table {stage.name} is already made by {maker}. Rename the file.")
@@ -39,13 +42,13 @@ def build_graph(
         stage = stages[name]
         if not stage.is_source:
             inputs = {other: ordered[other].columns for other in stage.reads}
-            key = digest(stage.sql or stage.code, macros_key, inputs)
+            key = digest(stage.sql or stage.code, macro_keys[name], inputs)
             columns = cache.get(key, partial(binder.columns, stage, inputs))
             phase = max([stage.phase, *(ordered[other].phase for other in stage.inputs)])
             stage = _complete(replace(stage, phase=phase, columns=columns), stamps)
             _check_parts(stage, ordered)
         ordered[name] = stage
-    graph = Graph(ordered, macros, cache.get(macros_key, partial(_macros_fingerprint, macros)))
+    graph = Graph(ordered, macros, cache.get(digest(macros), partial(_macros_fingerprint, macros)))
     cache.save()
     return graph
 
@@ -67,8 +70,12 @@ def _macros_fingerprint(macros: str) -> str:
     return digest(normal_form(macros))
 
 
-def _parse(folder: Folder, path: Path, macros: str, macros_key: str, cache: Cache) -> Stage:
-    name, text = stage_name(path), _read(path)
+def _called_macros(sql: str, macros: str, cache: Cache) -> list[str]:
+    return list(missing_macros(macros, cache.get(digest("calls", sql), partial(called_names, sql)), set()))
+
+
+def _parse(folder: Folder, path: Path, text: str, macros: str, macros_key: str, cache: Cache) -> Stage:
+    name = stage_name(path)
     if path.suffix == ".py":
         parsed = cache.get(digest(text, macros_key), partial(parse_python_stage, path, text, macros)) | {"code": text}
         header = header_from_lines(path, parsed.pop("docstring").splitlines())

@@ -16,14 +16,19 @@ def called_names(sql: str) -> list[str]:
 
 def missing_macros(library: str, names: Iterable[str], made: set[str]) -> Iterator[str]:
     """CREATE statements for the macros among `names` and for the macros that they call. Updates `made`."""
-    statements = _statements(library)
+    statements = macro_statements(library)
     for name in map(str.lower, names):
         if name in statements and name not in made:
             made.add(name)
-            yield from missing_macros(library, called_names(statements[name]), made)
+            yield from missing_macros(library, _calls_of(statements[name]), made)
             yield statements[name]
 
 
 @cache
-def _statements(library: str) -> dict[str, str]:
-    return {called_names(statement)[0].lower(): statement for statement in _DEFINITION.split(library)[1:]}
+def _calls_of(statement: str) -> list[str]:
+    return called_names(statement)
+
+
+@cache
+def macro_statements(library: str) -> dict[str, str]:
+    return {_calls_of(statement)[0].lower(): statement for statement in _DEFINITION.split(library)[1:]}

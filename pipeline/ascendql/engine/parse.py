@@ -1,7 +1,7 @@
 """What sqlglot can tell about one stage: the tables it reads, its column comments and its fingerprint."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ import sqlglot
 from sqlglot import TokenType, exp
 from sqlglot.errors import ParseError, TokenError
 
-from ascendql.engine.macros import called_names, missing_macros
+from ascendql.engine.macros import called_names, macro_statements, missing_macros
 from ascendql.engine.stage import RowsNeed
 from ascendql.errors import StageError
 
@@ -62,10 +62,9 @@ def normal_form(text: str) -> str:
 
 def expand_macros(query: exp.Query, macros: str) -> exp.Query:
     """Put each table macro's body in place of its call: sqlglot does not see the tables that are passed to one."""
-    known = _table_macros(macros)
     query = query.copy()
-    while call := next((t for t in query.find_all(exp.Table) if _called_macro(t) in known), None):
-        macro = known[_called_macro(call)]
+    while found := next(_table_macro_calls(query, macros), None):
+        call, macro = found
         body = _bind_arguments(macro.body.copy(), dict(zip(macro.parameters, call.this.expressions, strict=False)))
         call.replace(body.subquery(call.alias or _called_macro(call)))
     return query
@@ -74,7 +73,7 @@ def expand_macros(query: exp.Query, macros: str) -> exp.Query:
 @cache
 def _macro_reads(statement: str) -> set[str]:
     """The tables that the body of a macro names itself."""
-    body = next(filter(None, sqlglot.parse(statement, DIALECT))).expression
+    body = _parse_macro(statement).expression
     return _stored_tables(body) if body else set()
 
 
@@ -83,15 +82,16 @@ def _stored_tables(node: exp.Expr) -> set[str]:
 
 
 @cache
-def _table_macros(macros: str) -> dict[str, TableMacro]:
-    found = {}
-    for statement in sqlglot.parse(macros, DIALECT):
-        if isinstance(statement, exp.Create) and isinstance(statement.expression, exp.Select | exp.SetOperation):
-            signature = statement.this
-            found[signature.this.name.lower()] = TableMacro(
-                [parameter.name for parameter in signature.expressions], statement.expression
-            )
-    return found
+def _parse_macro(statement: str) -> exp.Expr:
+    return next(filter(None, sqlglot.parse(statement, DIALECT)))
+
+
+def _table_macro_calls(query: exp.Query, macros: str) -> Iterator[tuple[exp.Table, TableMacro]]:
+    for table in query.find_all(exp.Table):
+        if statement := macro_statements(macros).get(_called_macro(table)):
+            macro = _parse_macro(statement)
+            if isinstance(macro.expression, exp.Select | exp.SetOperation):
+                yield table, TableMacro([parameter.name for parameter in macro.this.expressions], macro.expression)
 
 
 def _called_macro(table: exp.Table) -> str:
