@@ -9,7 +9,9 @@ from ascendql.answers.compare import Comparison, Pair
 from ascendql.answers.gate import judge, parse_metrics, parse_percent
 from ascendql.answers.pairs import Device
 from ascendql.comparison import compare
-from support.results import edit, read_csv, writable_copy
+from ascendql.demo import generate, training
+from support.needs import ROOT
+from support.results import edit, read_csv, rows, writable_copy
 
 
 def gate(base, new, metric="computing", **options):
@@ -93,6 +95,31 @@ def test_both_metrics_can_be_named_in_three_ways():
         assert parse_metrics(given) == ["computing", "step"]
     with pytest.raises(ascendql.AscendqlError, match="'e2e' is none of them"):
         parse_metrics("e2e")
+
+
+def test_a_data_loader_that_is_100_ms_slower_fails_the_step_gate_alone(made, analysed, tmp_path, monkeypatch):
+    def prepare_slowly(device, *arguments, prepare=training.prepare):
+        with device.observer.within(*training.operators(training.DATA_LOADER)):
+            device.now += 100_000_000
+        prepare(device, *arguments)
+
+    base = analysed(made(form="unified"))
+    monkeypatch.setattr(training, "prepare", prepare_slowly)
+    comparison = compare(base, generate(tmp_path, "train", form="unified"))
+    assert comparison.pairs[0].figure("step")["change_ns"] == pytest.approx(100_000_000, rel=0.01)
+    assert judge(comparison, "step", 5).status == "failed"
+    default = judge(comparison, "computing", 5)
+    assert (default.status, "was not judged" in default.reason) == ("passed", True)
+
+
+def test_a_result_of_release_1_0_equals_the_same_capture_analysed_today(made, analysed, tmp_path):
+    shutil.unpack_archive(ROOT / "tests/released/result-format-1.tar.xz", tmp_path, filter="data")
+    today = analysed(made(form="unified", ranks=2, slow_rank=1), emit="parquet")
+    assert rows(today, "SELECT max(lead_in_ns) > 0 FROM step_overall") == [(True,)]
+    comparison = compare(tmp_path / "out", today, rank=0)
+    statuses = {row["name"]: row["status"] for row in comparison.pairs[0].changes["figure"]}
+    assert [statuses[name] for name in ("e2e", "free", "transmit")] == ["same", "same", "unknown"]
+    assert "only the new side has a ledger" in comparison.warnings[0]
 
 
 def test_one_slow_rank_fails_the_gate_and_a_missing_one_leaves_it_open(made, analysed, tmp_path):

@@ -12,6 +12,7 @@ from ascendql.forwarding import forward
 from ascendql.loaders import rows_loader
 from ascendql.result.catalog import select_table
 from ascendql.result.connection import open_views
+from ascendql.result.manifest import read_manifest
 from ascendql.result.stages import Row, fetch_rows
 
 if not TYPE_CHECKING:
@@ -24,6 +25,11 @@ SECTIONS = ("figure", "type", "shape", "name")
 # Warn if the steps hold less than this share of a device's computing, because only steps are compared.
 MIN_COMPUTING_SHARE = 0.95
 _TABLES = ("captures", "devices", "settings", "steps", "overall", "step_overall", "kernels")
+# Release 1.0 left the lead-in out of a step, and had another rule for waits. This makes a newer side match.
+_AS_BEFORE_THE_LEDGER = (
+    "e2e_ns - coalesce(lead_in_ns, 0) AS e2e_ns, free_ns - coalesce(lead_in_ns, 0) AS free_ns, "
+    "NULL::BIGINT AS wait_ns, NULL::BIGINT AS transmit_ns"
+)
 _QUERIES = {
     "compared_steps": "SELECT pair, side, count(*) AS steps, min(step_source) AS source, "
     "sum(computing_share) AS computing_share FROM compared_steps GROUP BY ALL",
@@ -68,7 +74,8 @@ def compare_results(base: Path, new: Path, rank: int | None = None) -> Compariso
         open_views(out, _TABLES).close()
     devices = {side: [d for d in list_devices(out) if rank in (None, d.rank)] for side, out in outs.items()}
     partners = pair_devices(devices["base"], devices["new"])
-    found = _fetch(outs, partners)
+    newer = _only_side_with_ledger(outs)
+    found = _fetch(outs, partners, newer)
     gaps, warnings = _unpaired(devices, partners, rank), _setting_warnings(found["compared_settings"])
     steps = {(row["pair"], row["side"]): row for row in found["compared_steps"]}
     changes = defaultdict(list)
@@ -83,6 +90,11 @@ def compare_results(base: Path, new: Path, rank: int | None = None) -> Compariso
         alike = "capture" not in (before["source"], after["source"]) or before["steps"] == after["steps"]
         sections = {name: changes[number, name] for name in SECTIONS}
         pairs.append(Pair(left, right, before["steps"], after["steps"], alike, sections))
+    if newer:
+        warnings.append(
+            f"only the {newer} side has a ledger, so waits and the idle time before the first task are not compared. "
+            "Analyse the other side again to compare them."
+        )
     if any(pair.changes["name"] for pair in pairs):
         warnings.append("kernels are matched by name, since a side has no types: those need profiling level 1.")
     return Comparison(pairs, gaps, warnings + _step_warnings(found["compared_steps"]))
@@ -93,14 +105,22 @@ def require_pairs(comparison: Comparison) -> None:
         raise AscendqlError("\n".join(["there is nothing to compare.", *comparison.gaps]))
 
 
-def _fetch(outs: dict[str, Path], partners: list[tuple[Device, Device]]) -> dict[str, list[Row]]:
+def _only_side_with_ledger(outs: dict[str, Path]) -> str | None:
+    sides = [side for side, out in outs.items() if "ledger" in read_manifest(out).tables]
+    return sides[0] if len(sides) == 1 else None
+
+
+def _fetch(outs: dict[str, Path], partners: list[tuple[Device, Device]], newer: str | None) -> dict[str, list[Row]]:
     """Both sides' rows go into one set of tables. Each capture_id gets its side as a prefix, to be unique."""
 
+    def one(side: str, table: str) -> str:
+        changed = [f"'{side}/' || capture_id AS capture_id"]
+        if table == "step_overall" and side == newer:
+            changed.append(_AS_BEFORE_THE_LEDGER)
+        return f"SELECT * REPLACE ({', '.join(changed)}) FROM ({select_table(outs[side], table)})"
+
     def both(table: str) -> str:
-        return " UNION ALL BY NAME ".join(
-            f"SELECT * REPLACE ('{side}/' || capture_id AS capture_id) FROM ({select_table(out, table)})"
-            for side, out in outs.items()
-        )
+        return " UNION ALL BY NAME ".join(one(side, table) for side in SIDES)
 
     devices = [
         asdict(device) | {"pair": number, "side": side, "capture_id": f"{side}/{device.capture_id}"}

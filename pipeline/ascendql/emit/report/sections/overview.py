@@ -2,7 +2,16 @@
 
 from pathlib import PurePath
 
-from ascendql.answers.summary import CHILDREN, LEDGER_FIGURES, PARENTS, ROWLESS, Device, is_too_free, mean_figures, notes
+from ascendql.answers.summary import (
+    CHILDREN,
+    LEDGER_FIGURES,
+    PARENTS,
+    ROWLESS,
+    Device,
+    is_too_free,
+    mean_figures,
+    notes,
+)
 from ascendql.emit.report.page import Content, Page, Section
 
 
