@@ -11,6 +11,9 @@ from support.needs import ROOT
 
 MUST_PASS = [
     # The ledger and findings
+    "start-skew-finding",
+    "copy-as-idle",
+    "graph-replay-gap",
     # Reading inputs
     # Raw captures
     # The replay

@@ -14,6 +14,7 @@ from ascendql.engine.stage import Folder
 from ascendql.paths import PACKAGE as PACKAGE
 from ascendql.paths import SQL as SQL
 from ascendql.thresholds import threshold_source
+from ascendql.wording import phrase_source
 
 # The phases of a run. The last reads the Parquet after the job's stages have replaced rows in it.
 PER_CAPTURE, ACROSS_CAPTURES, AFTER_JOB = 0, 1, 2
@@ -24,7 +25,7 @@ FOLDERS = (
     Folder("vendor", SQL / "vendor", public=False),
     Folder("analysis", SQL / "analysis"),
     Folder("job", SQL / "job", phase=ACROSS_CAPTURES),
-    Folder("checks", SQL / "checks"),
+    Folder("checks", SQL / "checks", phase=AFTER_JOB),
     Folder("export", SQL / "export", public=False),
 )
 STAMPS = {
@@ -35,7 +36,9 @@ STAMPS = {
 
 def load_graph(stages: Path | None = None) -> Graph:
     """Our stages, and those below the folder `stages`."""
-    return _our_graph() if stages is None else _build((*FOLDERS, Folder("user", stages)))
+    return (
+        _our_graph() if stages is None else _build((*FOLDERS, Folder("user", stages, redirects={"findings": "checks"})))
+    )
 
 
 @cache
@@ -53,5 +56,5 @@ def _our_graph() -> Graph:
 def _build(folders: tuple[Folder, ...]) -> Graph:
     engine = [path.read_bytes() for path in sorted((PACKAGE / "engine").glob("*.py"))]
     cache_file = user_cache_path("ascendql") / f"stages-{digest(SQL, engine, sys.version_info[:2])}.cache"
-    sources = [threshold_source(), *(source.stage for source in read_sources(SQL).values())]
+    sources = [threshold_source(), phrase_source(), *(source.stage for source in read_sources(SQL).values())]
     return build_graph(folders, SQL / "macros", sources, STAMPS, Cache(cache_file))

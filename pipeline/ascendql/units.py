@@ -7,8 +7,8 @@ def as_time(ns: float | None) -> str:
     return _with_unit(ns, 1000, ("ns", "µs", "ms", "s"))
 
 
-def as_cost(ns: int) -> str:
-    """With the digits of the macro as_time, since a finding's message repeats its cost."""
+def as_cost(ns: float) -> str:
+    """With the digits of the macro as_time, so that a finding's heading and message agree."""
     return f"{ns / 1e9:.2f} s" if ns >= 1e9 else f"{ns / 1e6:.1f} ms" if ns >= 1e6 else f"{ns / 1e3:.1f} us"
 
 

@@ -1,23 +1,48 @@
 """The words of the summary, the findings and the report, from `wording.toml`."""
 
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from ascendql.compat import tomllib
+from ascendql.engine.stage import Stage, source
 from ascendql.options import LANGUAGES
+
+_FILE = Path(__file__).with_suffix(".toml")
+_COLUMNS = {"topic": "VARCHAR", "name": "VARCHAR", "position": "BIGINT", "lang": "VARCHAR", "text": "VARCHAR"}
 
 
 @cache
-def _phrases() -> dict[str, dict[str, list[str]]]:
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+def _phrases() -> dict[str, dict[str, Any]]:
+    return tomllib.loads(_FILE.read_text(encoding="utf-8"))
 
 
 def say(lang: str, key: str, /, **values: object) -> str:
     """The phrase `group.name`, filled in."""
     group, _, name = key.partition(".")
-    return _phrases()[group][name][LANGUAGES.index(lang)].format_map(values)
+    return str(_phrases()[group][name][LANGUAGES.index(lang)]).format_map(values)
 
 
 def term(lang: str, group: str, value: str) -> str:
     """What a value of a table is called; one that has no phrase stands for itself."""
     return say(lang, f"{group}.{value}") if value in _phrases()[group] else value
+
+
+def phrase_source() -> Stage:
+    """The part of the catalogue that stages read, through the macros `phrase` and `sentences`."""
+    rows = (
+        {"topic": topic, "name": name, "position": position, "lang": lang, "text": text}
+        for topic, phrases in _stage_topics()
+        for position, (name, texts) in enumerate(phrases.items())
+        for lang, text in zip(LANGUAGES, texts, strict=True)
+    )
+    return source("phrases", "inputs", _FILE, "The words of findings and verdicts, in each language.", _COLUMNS, rows)
+
+
+def _stage_topics() -> Iterator[tuple[str, dict[str, list[str]]]]:
+    for topic in ("needs", "job"):
+        yield topic, _phrases()[topic]
+    for check, parts in _phrases()["check"].items():
+        for part, phrases in parts.items():
+            yield f"{check}.{part}", {"always": phrases} if part == "title" else phrases

@@ -1,31 +1,33 @@
 -- One row per device and check: whether it fired, was clean, or lacked its data and was skipped.
--- version: 1
--- grain: device_id, check_id
-WITH verdicts AS (
+-- version: 2
+-- grain: capture_id, device_id, check_id
+-- files: per capture
+WITH statuses AS (
     SELECT
-        coalesce(c.device_id, (SELECT min(s.device_id) FROM check_scope AS s)) AS device_id,
-        coalesce(c.check_id, 'unnamed') AS check_id,
-        c.needs,
-        FALSE AS has_fired
-    FROM checks AS c
-    UNION ALL
-    SELECT
+        capture_id,
         device_id,
         check_id,
-        NULL AS needs,
-        TRUE AS has_fired
-    FROM findings
+        min(lacks) AS lacks,
+        min(needs) AS needs,
+        bool_or(lacks IS NULL AND needs IS NULL AND is_clean IS NOT TRUE) AS has_fired
+    FROM check_results
+    -- What holds up a job is no check of a device.
+    ANTI JOIN job_causes USING (check_id)
+    GROUP BY ALL
 )
 
 SELECT
-    device_id,             -- NPU number on its host; NULL for a capture without devices
-    check_id,              -- as in findings
+    s.capture_id,  -- the capture: a slug of its folder's name and a hash of its metadata
+    d.rank,        -- rank of the device in its job; NULL if unknown
+    s.device_id,   -- NPU number on its host; NULL for a capture without devices
+    s.check_id,    -- as in findings
     CASE
-        WHEN bool_or(has_fired) THEN 'fired'
-        WHEN count(needs) > 0 THEN 'skipped'
+        WHEN s.has_fired THEN 'fired'
+        WHEN coalesce(s.lacks, s.needs) IS NOT NULL THEN 'skipped'
         ELSE 'clean'
-    END AS status,         -- fired, clean (it looked and found nothing) or skipped (it could not look)
-    min(needs) AS needs    -- the data that a skipped check lacked, and the profiler option that records it
-FROM verdicts
-GROUP BY device_id, check_id
-ORDER BY device_id, check_id
+    END AS status, -- fired, clean (it looked and found nothing) or skipped (it could not look)
+    coalesce(s.needs, phrase('needs', s.lacks)) AS needs,  -- the data that a skipped check lacked, and the profiler option that records it
+    s.lacks        -- the same as a code, such as pipes or launches; NULL for a user's check
+FROM statuses AS s
+LEFT JOIN checked_devices AS d ON s.capture_id = d.capture_id AND s.device_id = d.device_id
+ORDER BY s.capture_id, s.device_id, s.check_id

@@ -1,5 +1,5 @@
 -- One row per job, that is, per set of ranks recorded at the same time: what holds it up, or that nothing does.
--- version: 1
+-- version: 2
 -- grain: job_id
 WITH loaded AS (
     SELECT
@@ -23,52 +23,35 @@ WITH loaded AS (
 judged AS (
     SELECT
         l.*,
-        o.lang,
+        c.* EXCLUDE (job_id, verdict),
         coalesce(c.verdict, CASE
             WHEN l.ranks_loaded <= 1 THEN 'single_rank'
             WHEN l.ranks_compared = 0 THEN 'no_shared_calls'
             ELSE 'balanced'
-        END) AS code,
-        c.* EXCLUDE (job_id)
+        END) AS verdict_code,
+        json_object(
+            verdict_code, TRUE, 'slow_ranks', CASE WHEN l.slow_ranks > 1 THEN l.slow_ranks END,
+            'incomplete', (l.ranks_loaded < l.ranks_expected), 'loaded', l.ranks_loaded, 'expected', l.ranks_expected,
+            'size_unknown', (l.ranks_expected IS NULL AND verdict_code = 'balanced')
+        ) AS job_facts
     FROM loaded AS l
-    LEFT JOIN job_causes AS c ON l.job_id = c.job_id AND c.place = 1
-    CROSS JOIN params AS o
+    LEFT JOIN job_causes AS c ON l.job_id = c.job_id AND c.position = 1
 )
 
 SELECT
-    job_id,                                                        -- as in captures: its start in UTC, and a hash
-    start_ns,                                                      -- start of the first recording, ns since the epoch
-    end_ns,                                                        -- end of the last
-    hosts,                                                         -- number of machines; NULL if none is named
-    stages,                                                        -- number of pipeline stages loaded; NULL if it shows none
-    ranks_loaded,                                                  -- devices in this result
-    ranks_expected,                                                -- its size; a lower bound without the framework's metadata
-    code AS verdict,                                               -- a reason of stragglers, or stage_imbalance, not_captured, balanced, no_shared_calls, single_rank
-    CASE WHEN has_culprit THEN rank END AS culprit_rank,           -- the rank that the others wait for most
-    CASE WHEN has_culprit THEN capture_id END AS culprit_capture_id,  -- its capture
-    CASE WHEN has_culprit THEN device_id END AS culprit_device_id,    -- its NPU number
-    stage AS culprit_stage,                                        -- its pipeline stage, or the heaviest one
-    cost_ns,                                                       -- the time that the job lost to this; NULL if to nothing
-    concat_ws(
-        ' ',
-        CASE
-            WHEN code = 'single_rank' THEN say(lang, 'There is no other rank to compare with.', '没有可比较的其他 rank。')
-            WHEN code = 'no_shared_calls' THEN say(
-                lang, 'The ranks share no communication call, so none can be seen to wait.', '各 rank 没有共同的通信调用，无法判断等待。'
-            )
-            WHEN code = 'balanced' THEN say(lang, 'No loaded rank holds up the others.', '已加载的 rank 中没有慢卡。')
-            ELSE message
-        END,
-        CASE WHEN slow_ranks > 1 THEN format(say(lang, '{} ranks are slow in all.', '共有 {} 个慢卡。'), slow_ranks) END,
-        CASE
-            WHEN ranks_loaded < ranks_expected THEN format(
-                say(lang, 'The group is incomplete: {} of {} ranks are loaded.', '通信组不完整：已加载 {} 个 rank，共 {} 个。'),
-                ranks_loaded, ranks_expected
-            )
-            WHEN ranks_expected IS NULL AND code = 'balanced' THEN say(
-                lang, 'The captures do not say whether the job has more ranks.', '采集数据未说明作业是否还有其他 rank。'
-            )
-        END
-    ) AS message                                                   -- the verdict in words
+    job_id,                    -- as in captures: its start in UTC, and a hash
+    start_ns,                  -- start of the first recording, ns since the epoch
+    end_ns,                    -- end of the last
+    hosts,                     -- number of machines; NULL if none is named
+    stages,                    -- number of pipeline stages loaded; NULL if it shows none
+    ranks_loaded,              -- devices in this result
+    ranks_expected,            -- its size; a lower bound without the framework's metadata
+    verdict_code AS verdict,   -- a reason of stragglers, or stage_imbalance, not_captured, balanced, no_shared_calls, single_rank
+    culprit_rank,              -- the rank that the others wait for most; with not_captured, the absent rank if the waits name one
+    CASE WHEN is_culprit THEN capture_id END AS culprit_capture_id,  -- its capture
+    CASE WHEN is_culprit THEN device_id END AS culprit_device_id,    -- its NPU number
+    stage AS culprit_stage,    -- its pipeline stage, or the heaviest one
+    cost_ns,                   -- as in job_causes: the longest that any rank waits because of this; NULL if nothing holds the job up
+    concat_ws(' ', sentences(check_id || '.message', facts), sentences('job', job_facts)) AS message  -- the verdict in words
 FROM judged
 ORDER BY start_ns, job_id

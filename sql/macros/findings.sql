@@ -1,7 +1,5 @@
 -- Words, figures and SQL text for findings.
 
-CREATE MACRO say(lang, english, chinese) AS CASE WHEN lang = 'zh' THEN chinese ELSE english END;
-
 CREATE MACRO as_time(ns) AS CASE
     WHEN ns >= 1e9 THEN printf('%.2f s', ns / 1e9)
     WHEN ns >= 1e6 THEN printf('%.1f ms', ns / 1e6)
@@ -12,50 +10,61 @@ CREATE MACRO as_percent(fraction) AS printf('%.0f%%', CAST(100 * fraction AS DOU
 
 -- The first three different names of a list that is ordered by weight.
 CREATE MACRO first_names(names) AS list_slice(
-    list_filter(list_slice(names, 1, 200), (name, at_index) -> list_position(names, name) = at_index), 1, 3
+    list_filter(list_slice(names, 1, 200), lambda name, at_index: list_position(names, name) = at_index), 1, 3
 );
 
 CREATE MACRO as_names(names) AS array_to_string(names, ', ');
 
 -- SQL for these values, to stand after IN. Control characters would not survive a terminal, so such text is spelled in hex.
-CREATE MACRO sql_values(names) AS concat('(', array_to_string(list_transform(names, name -> CASE
+CREATE MACRO sql_values(names) AS concat('(', array_to_string(list_transform(names, lambda name: CASE
     WHEN regexp_matches(name, '[\x00-\x1f\x7f-\x9f\x{202a}-\x{202e}\x{2066}-\x{2069}]') THEN 'decode(unhex(''' || hex(name) || '''))'
     ELSE '''' || replace(name, '''', '''''') || ''''
 END), ', '), ')');
 
--- What a check found on each device. `items` has a row per kernel group or communication call, with device_id, item (its
--- id), name, total_ns and cost_ns.
-CREATE MACRO sum_claims(items) AS TABLE
-SELECT
-    device_id,
-    count(*) AS item_count,
-    sum(total_ns) AS total_ns,
-    sum(cost_ns) AS cost_ns,
-    first_names(list(name ORDER BY cost_ns DESC, total_ns DESC, name ASC)) AS names,
-    list({ 'item': item, 'cost_ns': cost_ns }) AS claims
-FROM query_table(items)
-GROUP BY device_id;
+-- SQL conditions that keep a query to one capture, or to one device.
+CREATE MACRO capture_filter(capture_id) AS concat('capture_id = ''', replace(capture_id, '''', ''''''), '''');
 
--- Evidence for a check on kernels: those of the named operators, by shape, with the columns in `shown`.
-CREATE MACRO kernel_evidence(this_device, operators, shown) AS concat(
-    'SELECT coalesce(op_type, name) AS op, input_shapes, ', shown, ', count(*) AS runs, sum(duration_ns) AS ns FROM kernels WHERE ',
-    this_device, ' AND op IN ', sql_values(operators), ' GROUP BY ALL ORDER BY ns DESC'
+CREATE MACRO device_filter(capture_id, device_id) AS capture_filter(capture_id) || ' AND device_id = ' || device_id;
+
+-- The group of like kernels to which a row of `kernels` belongs.
+CREATE MACRO kernel_group_id(kernel) AS (hash(
+    coalesce(kernel.op_type, kernel.name), kernel.core_type, kernel.input_shapes, kernel.input_data_types,
+    kernel.input_formats, kernel.output_shapes, kernel.block_num, kernel.bound_pipe
+) >> 1)::BIGINT;
+
+-- Evidence for idle time: the rows of the ledger that meet `condition`, summed by the columns in `shown`.
+CREATE MACRO ledger_evidence(this_device, condition, shown) AS concat(
+    'SELECT ', shown, ', count(*) AS stretches, max(duration_ns) AS longest_ns, sum(duration_ns) AS cost_ns FROM ledger WHERE ',
+    this_device, ' AND ', condition, ' GROUP BY ALL ORDER BY cost_ns DESC'
 );
 
--- Evidence for a check on host calls: the longest of those with these names.
-CREATE MACRO call_evidence(this_capture, names) AS concat(
-    'SELECT name, thread_id, start_ns, duration_ns FROM api_calls WHERE ', this_capture, ' AND name IN ', sql_values(names),
-    ' ORDER BY duration_ns DESC LIMIT 20'
+-- Evidence for communication: the rows of the ledger that meet `condition`, by group and by the rank that came last.
+CREATE MACRO ledger_call_evidence(this_device, condition) AS concat(
+    'SELECT group_name, last_rank, count(DISTINCT op_uid) AS calls, arg_max(name, l.duration_ns) AS longest, ',
+    'sum(l.duration_ns) AS cost_ns FROM ledger AS l LEFT JOIN comm_waits USING (capture_id, device_id, op_uid) WHERE ',
+    this_device, ' AND ', condition, ' GROUP BY ALL ORDER BY cost_ns DESC'
 );
 
--- Evidence for a check on communication: the calls with the largest `figure`.
-CREATE MACRO comm_evidence(this_device, figure) AS concat(
-    'SELECT name, step_id, size_bytes, duration_ns, peer_wait_ns, transit_ns FROM comm_ops WHERE ', this_device,
-    ' AND NOT is_warmup ORDER BY ', figure, ' DESC LIMIT 20'
+-- A phrase of wording.toml in the language of the run; NULL if there is none.
+CREATE MACRO phrase(wanted_topic, wanted_name) AS (
+    SELECT max(known.text) FROM phrases AS known
+    WHERE known.topic = wanted_topic AND known.name = wanted_name AND known.lang IN (SELECT run.lang FROM params AS run)
 );
 
--- Evidence for a check on transfers: what the named calls moved, and how fast.
-CREATE MACRO traffic_evidence(this_device, names) AS concat(
-    'SELECT name, retry, transport, t.size_bytes, t.size_bytes / t.duration_ns AS gb_per_s FROM comm_ops',
-    ' LEFT JOIN comm_traffic AS t USING (capture_id, device_id, op_uid) WHERE ', this_device, ' AND name IN ', sql_values(names)
-);
+-- A template with each {name} replaced by that value of the JSON object `facts`. The name's ending gives the unit.
+CREATE MACRO with_facts(template, facts) AS array_to_string(list_transform(string_split_regex(template, '[{}]'), lambda part, at_index: CASE
+    WHEN at_index % 2 = 1 THEN part
+    WHEN ends_with(part, '_ns') THEN as_time(json_extract(facts, part)::DOUBLE)
+    WHEN ends_with(part, '_share') THEN as_percent(json_extract(facts, part)::DOUBLE)
+    ELSE json_extract_string(facts, part)
+END), '');
+
+-- The sentences of a topic of wording.toml that apply: the one named `always`, and each whose name is a fact that is
+-- neither null nor false.
+CREATE MACRO sentences(wanted_topic, facts) AS with_facts((
+    SELECT trim(string_agg(known.text || if(known.lang = 'zh', '', ' '), '' ORDER BY known.position))
+    FROM phrases AS known
+    WHERE
+        known.topic = wanted_topic AND known.lang IN (SELECT run.lang FROM params AS run) AND facts IS NOT NULL
+        AND (known.name = 'always' OR json_extract(facts, known.name)::VARCHAR NOT IN ('null', 'false'))
+), facts);

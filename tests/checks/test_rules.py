@@ -1,4 +1,4 @@
-"""Each check, on the smallest input that makes it fire and on a near miss."""
+"""Each rule of each check, on the smallest input that makes it fire and on a near miss."""
 
 import re
 from collections.abc import Callable
@@ -7,115 +7,56 @@ from typing import NamedTuple
 import pytest
 
 from ascendql.library import load_graph
-
-US, MS, MB = 1000, 1_000_000, 1_000_000
-# Stamps are NULL outside a run.
-SCOPE = {
-    "e2e_ns": 100 * MS,
-    "computing_ns": 10 * MS,
-    "uncovered_ns": 0,
-    "kernel_count": 30,
-    "this_capture": "capture_id IS NULL",
-    "this_device": "capture_id IS NULL AND device_id = 0",
-}
-ODD = 'It\'s "$x"\x1b'
+from support.checks import MB, MS, ODD, US, calls, diagnose, groups, idle, pipe
 
 
-def kernels(*rows, **tables):
-    """Back to back on one stream. `pipes` holds a kernel's ratios."""
-    listed, pipes, at = [], [], 0
-    for uid, row in enumerate(rows):
-        kernel = {"op_type": ODD, "core_type": "AI_VECTOR_CORE", "duration_ns": MS, "is_communication": False} | row
-        pipes.append({"task_uid": uid, "is_possible": True, "is_vector": True} | kernel.pop("pipes", {}))
-        listed.append({"task_uid": uid, "stream_id": 1, "start_ns": at} | kernel)
-        at += kernel["duration_ns"]
-    return {"kernels": listed, "kernel_pipes": pipes} | tables
-
-
-def calls(level, name, duration_ns, count=1):
-    call = {"level": level, "name": name, "thread_id": 1, "duration_ns": duration_ns}
-    return [call | {"call_uid": n, "start_ns": n * 50 * MS, "end_ns": n * 50 * MS + duration_ns} for n in range(count)]
-
-
-def gap(cause, duration_ns, **activities):
-    at = {"start_ns": 0, "end_ns": duration_ns, "cause": cause}
-    return {
-        "gap_causes": [at],
-        "idle_gaps": [at | {"duration_ns": duration_ns}],
-        "gap_activities": [{"start_ns": 0, "activity": name, "duration_ns": ns} for name, ns in activities.items()],
-    }
-
-
-def delayed(activity, idle_ns, *call):
-    return gap("host_wait", idle_ns, **{activity: idle_ns}) | {"host_calls": calls(*call)}
-
-
-def blocked_from(start_ns):
-    [call] = calls("acl", "aclrtSynchronizeDevice", MS)
-    return gap("host_wait", 5 * MS, synchronize=US) | {"host_calls": [call | {"start_ns": start_ns}]}
-
-
-def operators(*names):
-    """Each launches one kernel of 1 ms."""
-    call = {"role": "operator", "is_inside_operator": False, "thread_id": 1}
-    launch = {"issue_thread_id": 1, "duration_ns": MS, "is_communication": False}
-    return kernels(
-        *[{}] * len(names),
-        framework_calls=[
-            call | {"call_uid": n, "name": f"aten::{name}", "start_ns": 10 * n, "end_ns": 10 * n + 5}
-            for n, name in enumerate(names)
-        ],
-        work_launches=[launch | {"task_uid": n, "call_uid": n, "issue_ns": 10 * n + 1} for n in range(len(names))],
-    )
-
-
-def collectives(*rows, **tables):
-    """A call starts every 10 s. Its last `uncovered_ns` are uncovered: by default, all of it."""
-    found = {"comm_ops": [], "comm_traffic": [], "overlap": []}
-    for uid, row in enumerate(rows):
-        op = {"op_uid": uid, "name": ODD, "start_ns": uid * 10_000 * MS, "duration_ns": 10 * MS} | row
-        end = op["start_ns"] + op["duration_ns"]
-        found["overlap"].append({"kind": "uncovered", "start_ns": end - op.pop("uncovered_ns", op["duration_ns"])})
-        found["overlap"][-1]["end_ns"] = end
-        traffic = {"transport": op.pop("transport", "HCCS"), "size_bytes": op.pop("size_bytes", 100 * MB)}
-        link_ns = op.pop("link_ns", op.setdefault("transit_ns", op["duration_ns"]))
-        found["comm_traffic"].append(traffic | {"op_uid": uid, "duration_ns": link_ns})
-        found["comm_ops"].append(op)
-    return (
-        found | {"scope": {"uncovered_ns": sum(row["end_ns"] - row["start_ns"] for row in found["overlap"])}} | tables
-    )
-
-
-def copies(unaligned_ns):
-    sizes = {MB * 512: 2 * MS, MB * 512 + 4: unaligned_ns}
-    copy = {"op_uid": 0, "plane_id": 1, "transport": "HCCS"}
-    return collectives(
-        {},
-        comm_transfers=[copy | {"size_bytes": size, "duration": ns} for size, ns in sizes.items()],
-        comm_tasks=[{"size_bytes": size, "duration_ns": ns} for size, ns in sizes.items()],
-    )
+def delayed(activity, idle_ns, level="acl", **call):
+    totals = {"level": level, "name": ODD, "activity": activity, "calls": 1, "total_ns": US, "longest_ns": US} | call
+    return idle("host_wait", idle_ns, activity, call_totals=[totals])
 
 
 def variables(**values):
     return {"settings": [{"scope": "environment", "name": name, "value": value} for name, value in values.items()]}
 
 
-def pipe(name, ratio, **pipes):
-    return {"bound_pipe": name, "bound_ratio": ratio, "pipes": pipes}
+def matmul(columns=1000, rows=2**17, core="AI_CORE"):
+    shapes = {"input_shapes": f"{rows},{columns};1024,{columns}", "input_formats": "ND;ND"}
+    return groups({"operator": "MatMulV3", "core_type": core} | shapes | pipe("mac", 0.6))
 
 
-def matmul(columns):
-    shapes = {"input_shapes": f"32,4096,{columns};{columns},1024", "input_formats": "ND;ND"}
-    return kernels({"op_type": "BatchMatMulV2", "core_type": "AI_CORE"} | shapes | pipe("mac", 0.6, aic_mac_ratio=0.6))
+def attention(head):
+    return groups({"operator": "FlashAttentionScore", "input_shapes": f"2,16,2048,{head}"})
 
 
-def starved(repeats):
-    gaps = [{"task_uid": 2 * n + 1, "start_ns": n * MS, "end_ns": n * MS + 400 * US} for n in range(repeats)]
-    pair = [{"op_type": "Cast", "duration_ns": 100 * US}, {"duration_ns": 50 * US}]
-    return kernels(*pair * repeats, gap_causes=[row | {"cause": "host_wait"} for row in gaps])
+def shapes(sizes):
+    """One step for each letter, which is its shape."""
+    steps = {size: [step for step, other in enumerate(sizes) if other == size] for size in sizes}
+    return groups(*({"input_shapes": size, "first_step": at[0], "last_step": at[-1]} for size, at in steps.items()))
 
 
-class Case(NamedTuple):
+def pair(reads="8,8", is_starved=True, moving=None):
+    first, second = {"operator": "Cast", "output_shapes": "8,8;"}, {"input_shapes": reads}
+    listed = {"previous_group_id": 0, "group_id": 1, "is_starved": is_starved, "runs": 1, "total_ns": MS}
+    return groups(*(row | {"vector_move_ratio": moving} for row in (first, second))) | {
+        "kernel_pairs": [listed | {"shorter_ns": MS // 2}]
+    }
+
+
+def fused(api="torch_npu.npu_rms_norm", total_ns=MS, spared_ns=0):
+    row = {"group_id": 0, "api": api, "total_ns": total_ns, "spared_ns": spared_ns, "spared_runs": int(spared_ns > 0)}
+    return groups({}, fused_api_kernels=[row])
+
+
+def contended(duration_ns=20 * MS, uncovered_ns=6 * MS, lone_uncovered_ns=10 * MS):
+    lone = {"ledger": {"transfer": lone_uncovered_ns}}
+    return calls(lone, {"duration_ns": duration_ns, "ledger": {"transfer": uncovered_ns}})
+
+
+def with_varying_shapes(**values):
+    return shapes("abc") | variables(**values)
+
+
+class Rule(NamedTuple):
     check: str
     tables: Callable
     fires: object
@@ -123,183 +64,167 @@ class Case(NamedTuple):
     cost_ns: int | None
 
 
-CASES = {
-    "an AI CPU kernel of 20 us": Case(
-        "aicpu", lambda ns: kernels({"core_type": "AI_CPU", "duration_ns": ns}, {}), 20 * US, 20 * US - 1, 20 * US
+# A rule that a threshold decides is named after it, up to the colon.
+RULES = {
+    "long_kernel_ns: on the AI CPU": Rule(
+        "aicpu", lambda ns: groups({"core_type": "AI_CPU", "total_ns": ns}), 20 * US, 20 * US - 1, 20 * US
     ),
-    "new shapes in two later steps": Case(
-        "varying_shapes",
-        lambda sizes: kernels(*({"step_id": step, "input_shapes": size} for step, size in enumerate(sizes))),
-        "789",
-        "788",
+    "GetNext has no other core": Rule(
+        "aicpu", lambda name: groups({"core_type": "AI_CPU", "operator": name}), "Unique", "GetNext", MS
+    ),
+    "long_kernel_ns: without a busy pipe": Rule(
+        "no_busy_pipe", lambda runs: groups(pipe("vec", 0.4) | {"runs": runs}), 50, 51, MS
+    ),
+    "new_shape_steps": Rule("varying_shapes", shapes, "abc", "abb", None),
+    "new_shape_share": Rule("varying_shapes", shapes, "abcdeeeee", "abcdeeeeee", None),
+    "kernel_fault_share": Rule(
+        "no_busy_pipe", lambda ns: groups(pipe("vec", 0.4) | {"total_ns": ns}), 200 * US, 199 * US, 200 * US
+    ),
+    "busy_pipe_share": Rule("limiting_pipe", lambda busy: groups(pipe("mte2", busy, 0.2)), 0.8, 0.799, MS),
+    "an arithmetic pipe is no limit": Rule("limiting_pipe", lambda name: groups(pipe(name, 0.9, 0.2)), "mte2", "vec", MS),
+    "matmul_multiple": Rule("unaligned_shapes", matmul, 1024 + 128, 1024 + 256, MS),
+    "large_matmul_bytes": Rule("unaligned_shapes", lambda rows: matmul(rows=rows), 51405, 51404, MS),
+    "a matmul on mixed cores": Rule("unaligned_shapes", lambda core: matmul(core=core), "MIX_AIC", "MIX_AIV", MS),
+    "attention_multiple": Rule("unaligned_shapes", attention, 64, 128, MS),
+    "blocks that leave a wave half full": Rule("idle_cores", lambda blocks: groups({"block_num": blocks}), 72, 96, MS),
+    "clock_drop_share": Rule("throttling", lambda ns: groups({"throttled_ns": ns}), 50 * US, 50 * US - 1, 50 * US),
+    "throttling_share": Rule(
+        "throttling", lambda ns: groups({"throttled_ns": ns, "total_ns": 20 * US}), 10 * US, 10 * US - 1, 10 * US
+    ),
+    "a fused API by what it spares": Rule("fused_api", lambda ns: fused(spared_ns=ns), 100 * US, 99 * US, MS),
+    "a fused API for one kernel by its time": Rule(
+        "fused_api", lambda ns: fused("torch_npu.fast_gelu", ns), 100 * US, 99 * US, 100 * US
+    ),
+    "neighbours that share a tensor": Rule("fusible_kernels", pair, "4;8,8", "4;;8,9", MS),
+    "neighbours bound by memory": Rule("fusible_kernels", lambda ratio: pair("8,8", False, ratio), 0.81, 0.8, MS),
+    "device_wait_share: late launches": Rule(
+        "host_bound", lambda ns: idle("host_wait", ns, "operator"), 2 * MS, 2 * MS - 1, 2 * MS
+    ),
+    "late launches that no other check explains": Rule(
+        "host_bound", lambda cause: idle("host_wait", 5 * MS, cause), "unrecorded", "after_synchronize", 5 * MS
+    ),
+    "device_wait_share: queued work": Rule("queued_idle", lambda ns: idle("queued", ns, "held"), 2 * MS, 2 * MS - 1, 2 * MS),
+    "device_wait_share: copies": Rule("copies", lambda ns: idle("copy", ns), 2 * MS, 2 * MS - 1, 2 * MS),
+    "unexplained_share": Rule("unexplained_idle", lambda ns: idle("unexplained", ns), 5 * MS, 5 * MS - 1, 5 * MS),
+    "time outside the program is no finding": Rule(
+        "unexplained_idle", lambda kind: idle(kind, 9 * MS), "unexplained", "outside", 9 * MS
+    ),
+    "host_activity_share": Rule("compile", lambda ns: delayed("compile", ns), MS, MS - 1, MS),
+    "gc_pause_ns": Rule("gc", lambda ns: delayed("gc", US, longest_ns=ns), MS, MS - 1, US),
+    "a pause only if the device waits": Rule("gc", lambda ns: delayed("gc", ns, longest_ns=9 * MS), 1, 0, 1),
+    "dataloader_fetch_ns": Rule("dataloader", lambda ns: delayed("dataloader", US, longest_ns=ns), 10 * MS, 10 * MS - 1, US),
+    "compile_calls_share": Rule("compile", lambda ns: delayed("compile", US, total_ns=ns), 10 * MS, 10 * MS - 1, US),
+    "allocator_calls_ns": Rule("allocator", lambda ns: delayed("allocation", US, total_ns=ns), 10 * MS, 10 * MS - 1, US),
+    "the idle time that follows a blocking call": Rule(
+        "synchronization", lambda ns: idle("host_wait", ns, "after_synchronize"), MS, MS - 1, MS
+    ),
+    "synchronize_ratio": Rule("synchronization", lambda count: delayed("synchronize", US, calls=count), 16, 15, US),
+    "synchronize_calls": Rule(
+        "synchronization", lambda count: delayed("synchronize", US, calls=count) | {"overall": {"kernel_count": 2}}, 10, 9, US
+    ),
+    "sync_batch_norm_calls": Rule(
+        "sync_batch_norm",
+        lambda count: {"call_totals": [{"level": "op", "name": "SyncBatchNorm", "calls": count, "total_ns": MS}]},
+        20,
+        19,
         None,
     ),
-    "no pipe at 0.8": Case("no_busy_pipe", lambda ratio: kernels(pipe("vec", ratio)), 0.4, 0.8, MS // 2),
-    "a memory pipe at 0.8, not an arithmetic one": Case(
-        "limiting_pipe", lambda name: kernels(pipe(name, 0.9, aiv_vec_ratio=0.2)), "mte2", "vec", 700 * US
+    "blocking launches": Rule("environment", lambda value: variables(ASCEND_LAUNCH_BLOCKING=value), "1", "0", None),
+    "a default only with its symptom": Rule(
+        "environment", lambda ns: delayed("allocation", ns) | variables(PYTORCH_NPU_ALLOC_CONF=None), MS, MS - 1, None
     ),
-    "the last dimension of a batched matmul": Case("unaligned_shapes", matmul, 1000, 1024, 250 * US),
-    "the head size of attention, at an unknown cost": Case(
-        "unaligned_shapes",
-        lambda size: kernels({"op_type": "FlashAttentionScore", "input_shapes": f"2,16,2048,{size}"}),
-        80,
-        128,
-        None,
+    "aclnn_cache_entries": Rule("environment", lambda size: with_varying_shapes(ACLNN_CACHE_LIMIT=size), "9999", "10000", None),
+    "the network's settings are not blamed": Rule(
+        "environment", lambda name: calls({"transport": "RDMA"}) | variables(**{name: "4"}), "HCCL_ALGO", "HCCL_RDMA_SL", None
     ),
-    "blocks that leave a wave half full": Case(
-        "idle_cores",
-        lambda blocks: kernels({"block_num": blocks}, devices=[{"cube_cores": 24, "vector_cores": 48}]),
-        72,
-        96,
-        250 * US,
-    ),
-    "a low clock under a kernel, not after it": Case(
-        "throttling",
-        lambda at: kernels({}, frequencies=[{"time_ns": -1, "mhz": 1800}, {"time_ns": at, "mhz": 900}]),
-        0,
-        MS,
-        MS // 2,
-    ),
-    "an RMS norm spelled out": Case(
-        "fused_api", lambda last: operators("to", "pow", "mean", "add_", "rsqrt", "to", last), "mul", "sub", 5 * MS
-    ),
-    "gelu, at an unknown cost": Case("fused_api", operators, "gelu", "relu", None),
-    "six starved pairs": Case("fusible_kernels", starved, 6, 5, 300 * US),
-    "memory-bound neighbours": Case(
-        "fusible_kernels",
-        lambda ratio: kernels(*[pipe("mte2", 0.5, aiv_mte2_ratio=0.5, aiv_mte3_ratio=ratio)] * 7),
-        0.4,
-        0.3,
-        6 * MS,
-    ),
-    "late launches": Case("host_bound", lambda ns: gap("host_wait", ns), 2 * MS, 2 * MS - 1, None),
-    "queued work held back": Case("queued_idle", lambda ns: gap("queued", ns), 2 * MS, 2 * MS - 1, 2 * MS),
-    "idle time without a cause": Case(
-        "unexplained_idle", lambda ns: gap("unexplained", ns), 5 * MS, 5 * MS - 1, 5 * MS
-    ),
-    "a pause of 1 ms": Case("gc", lambda ns: delayed("gc", 300 * US, "gc", "GC", ns), MS, MS - 1, 300 * US),
-    "a pause only if the device waits": Case(
-        "gc", lambda doing: delayed(doing, 5 * MS, "gc", "GC", 9 * MS), "gc", "operator", 5 * MS
-    ),
-    "a pause before an unknown launch": Case(
-        "gc", lambda ns: gap("unexplained", 9 * MS, gc=ns) | {"host_calls": calls("gc", "GC", 1)}, MS, MS - 1, MS
-    ),
-    "a fetch of 10 ms": Case(
-        "dataloader", lambda ns: delayed("dataloader", US, "op", f"DataLoader{ODD}", ns), 10 * MS, 10 * MS - 1, US
-    ),
-    "one compile call with idle time beneath it": Case(
-        "compile", lambda ns: delayed("compile", ns, "acl", "aclopCompileAndExecute", 2 * MS), MS, MS - 1, MS
-    ),
-    "10 ms of freeing": Case(
-        "allocator", lambda count: delayed("allocation", US, "acl", "aclrtFree", MS, count), 10, 9, US
-    ),
-    "the idle time that follows a blocking call": Case(
-        "synchronization",
-        lambda ns: gap("host_wait", ns, synchronize=US) | {"host_calls": calls("acl", "aclrtSynchronizeDevice", MS)},
-        MS,
-        MS - 1,
-        MS,
-    ),
-    "a blocking call only if it began before the device ran dry": Case("synchronization", blocked_from, 0, 1, 5 * MS),
-    "a blocking call for most kernels": Case(
-        "synchronization",
-        lambda count: delayed("synchronize", US, "acl", "aclrtSynchronizeStream", 1, count),
-        16,
-        15,
-        US,
-    ),
-    "20 calls of SyncBatchNorm": Case(
-        "sync_batch_norm", lambda count: {"host_calls": calls("op", "SyncBatchNorm", US, count)}, 20, 19, None
-    ),
-    "blocking launches": Case("environment", lambda value: variables(ASCEND_LAUNCH_BLOCKING=value), "1", "0", None),
-    "a default only with its symptom": Case(
-        "environment",
-        lambda ns: delayed("allocation", ns, "acl", "aclrtFree", 2 * MS) | variables(PYTORCH_NPU_ALLOC_CONF=None),
-        MS,
-        MS - 1,
-        None,
-    ),
-    "waiting on any plane": Case(
+    "device_wait_share: peers": Rule("peer_wait", lambda ns: calls({"ledger": {"peer_wait": ns}}), 2 * MS, 2 * MS - 1, 2 * MS),
+    "a wait that the verdict explains is not counted again": Rule(
         "peer_wait",
-        lambda ns: collectives(
-            {"transit_ns": MS, "wait_ns": 0, "peer_wait_ns": ns},
-            comm_planes=[{"op_uid": 0, "transit": MS, "is_described": True, "is_stray": False}],
-        ),
-        2 * MS,
-        2 * MS - 1,
-        2 * MS,
+        lambda cause: calls({}, ledger=[{"op_uid": 0, "kind": "peer_wait", "cause": cause, "duration_ns": 9 * MS}]),
+        None,
+        "slow_rank",
+        9 * MS,
     ),
-    "waiting only where no kernel covers it": Case(
-        "peer_wait", lambda ns: collectives({"transit_ns": 4 * MS, "uncovered_ns": ns}), 7 * MS, 5 * MS, 3 * MS
+    "device_wait_share: transfers": Rule("data_transfer", lambda ns: calls({"ledger": {"transfer": ns}}), 2 * MS, 2 * MS - 1, 2 * MS),
+    "device_wait_share: calls of level 0": Rule(
+        "uncovered_communication", lambda ns: calls({"ledger": {"communication": ns}}), 2 * MS, 2 * MS - 1, 2 * MS
     ),
-    "what the framework's report leaves unexplained": Case(
-        "peer_wait", lambda ns: collectives({"transit_ns": 0, "wait_ns": 0, "link_ns": ns}), MS, 9 * MS, 9 * MS
+    "small_copy_bytes": Rule("small_packets", lambda size: calls({"size_bytes": size}, {}), 16 * MB - 1, 16 * MB, 10 * MS),
+    "small_rdma_bytes": Rule("small_packets", lambda size: calls({"size_bytes": size, "transport": "RDMA"}), MB - 1, MB, 10 * MS),
+    "small_calls_share": Rule("small_packets", lambda large: calls(*[{"size_bytes": MB}] * 4, *[{}] * large), 15, 16, 40 * MS),
+    "small_calls_run_share": Rule("small_packets", lambda ns: calls({"size_bytes": MB, "duration_ns": ns}), MS, MS - 1, MS),
+    "rdma_timeout_ns": Rule(
+        "retransmission", lambda ns: calls({"transport": "RDMA", "duration_ns": ns}), 4001 * MS, 4000 * MS, 4001 * MS
     ),
-    "moving data": Case("data_transfer", lambda ns: collectives({"transit_ns": ns}), 2 * MS, 2 * MS - 1, 2 * MS),
-    "calls of level 0": Case("uncovered_communication", lambda ns: collectives({"transit_ns": ns}), None, MS, 10 * MS),
-    "under 16 MB": Case("small_packets", lambda size: collectives({"size_bytes": size}, {}), MB, 16 * MB, 10 * MS),
-    "under 1 MB over RDMA": Case(
-        "small_packets", lambda size: collectives({"size_bytes": size, "transport": "RDMA"}), MB - 1, MB, 10 * MS
+    "a retry": Rule("retransmission", lambda retry: calls({"retry": retry}), 1, 0, 10 * MS),
+    "slow_transfer_share": Rule("contention", contended, 12_600 * US, 12_400 * US, 6 * MS),
+    "covered_transfer_share": Rule("contention", lambda ns: contended(uncovered_ns=ns), 10 * MS, 10 * MS + US, 10 * MS),
+    "lone_transfer_share": Rule("contention", lambda ns: contended(lone_uncovered_ns=ns), 9501 * US, 9499 * US, 6 * MS),
+    "slow_transfer_run_share": Rule(
+        "byte_alignment", lambda ns: calls({}, unaligned_copies=[{"op_uid": 0, "lost_ns": ns}]), 500 * US, 499 * US, 10 * MS
     ),
-    "more than a fifth of the calls": Case(
-        "small_packets", lambda large: collectives({"size_bytes": MB}, *[{}] * large), 3, 4, 10 * MS
-    ),
-    "over 4 s of RDMA": Case(
-        "retransmission",
-        lambda ns: collectives({"transport": "RDMA", "duration_ns": ns}),
-        4001 * MS,
-        4000 * MS,
-        4001 * MS,
-    ),
-    "a retry": Case("retransmission", lambda retry: collectives({"retry": retry}), 1, 0, 10 * MS),
-    "slower under kernels than alone": Case(
-        "contention", lambda ns: collectives({}, {"duration_ns": ns, "uncovered_ns": 6 * MS}), 14 * MS, 12 * MS, 4 * MS
-    ),
-    "slower than an aligned copy": Case("byte_alignment", copies, 3 * MS, 2400 * US, MS),
-}
-OURS = {stage.removeprefix("check_") for stage in load_graph()["checks"].parts}
+}  # fmt: skip
+FIRING = {name: rule.tables(rule.fires) for name, rule in RULES.items()}
 
 
-def inputs(case, value, lang="en"):
-    tables = case.tables(value)
-    scope = SCOPE | {"lang": lang} | tables.pop("scope", {})
-    return tables | {"check_scope": [scope]}
+@pytest.fixture(scope="module")
+def english():
+    return diagnose(FIRING | {f"not {name}": rule.tables(rule.near_miss) for name, rule in RULES.items()})
 
 
-def findings(run_stage, case, tables):
-    """Cost, message, remedy and evidence of each. A check leaves out the columns that it does not need."""
-    stage = f"check_{case.check}"
-    has = load_graph()[stage].columns
-    claimed = "list_sum(list_transform(claims, claim -> claim.cost_ns))::BIGINT" if "claims" in has else "NULL"
-    columns = f"{'cost_ns' if 'cost_ns' in has else claimed}, message, remedy, evidence_sql"
-    return run_stage(stage, columns=columns, where="NOT is_clean" if "is_clean" in has else "TRUE", **tables)
+@pytest.fixture(scope="module")
+def chinese_without_pytorch():
+    return diagnose({name: tables | {"check_inputs": {"has_pytorch": False}} for name, tables in FIRING.items()}, "zh")
 
 
-def test_every_check_has_a_case():
-    assert {case.check for case in CASES.values()} == OURS
+@pytest.mark.parametrize("name", RULES)
+def test_a_rule_fires_with_its_cost_and_a_near_miss_does_not(english, name):
+    rule = RULES[name]
+    assert english[name][rule.check]["cost_ns"] == rule.cost_ns
+    assert rule.check not in english[f"not {name}"]
 
 
-@pytest.mark.parametrize("name", CASES)
-def test_a_check_fires_with_its_cost_and_evidence(run_stage, name):
-    case = CASES[name]
-    tables = inputs(case, case.fires)
-    [(cost_ns, message, remedy, evidence)] = findings(run_stage, case, tables)
-    assert cost_ns == case.cost_ns
-    assert message.endswith(".") and remedy.endswith(".")
-    assert evidence.isprintable()
-    graph = load_graph()
-    read = re.findall(r"(?:FROM|JOIN) (\w+)", evidence)
-    assert all(graph[table].public for table in read)
-    assert run_stage("check_scope", columns=f"EXISTS ({evidence})", also=read, **tables) == [(True,)]
+def test_evidence_adds_up_to_the_cost(english):
+    for finding in (finding for found in english.values() for finding in found.values()):
+        assert finding["evidence"] and finding["evidence_sql"].isprintable()
+        assert sum(row.get("cost_ns", 0) for row in finding["evidence"]) == (finding["cost_ns"] or 0), finding
 
 
-@pytest.mark.parametrize("name", CASES)
-def test_a_near_miss_does_not_fire(run_stage, name):
-    case = CASES[name]
-    assert findings(run_stage, case, inputs(case, case.near_miss)) == []
+def test_every_finding_is_worded_in_both_languages(english, chinese_without_pytorch):
+    for name, rule in RULES.items():
+        for found, stop in ((english, "."), (chinese_without_pytorch, "。")):
+            finding = found[name][rule.check]
+            assert finding["title"] != rule.check
+            assert finding["message"].endswith(stop) and finding["remedy"].endswith(stop), finding
+            # A value that is missing leaves a hole in its sentence.
+            assert not re.search(
+                r"  | [.,:)](?!\w)| [。，：]|[:：][.。]|\( ", finding["message"] + finding["remedy"]
+            ), finding
 
 
-@pytest.mark.parametrize("case", {case.check: case for case in CASES.values()}.values(), ids=lambda case: case.check)
-def test_a_check_speaks_chinese(run_stage, case):
-    [(_, message, remedy, _)] = findings(run_stage, case, inputs(case, case.fires, "zh"))
-    assert message.endswith("。") and remedy.endswith("。")
+def test_names_from_a_capture_stay_as_they_are(english):
+    assert (
+        english["long_kernel_ns: on the AI CPU"]["aicpu"]["message"]
+        == f"Operators fall back to the AI CPU for 20.0 us: {ODD}."
+    )
+
+
+def test_without_pytorch_no_remedy_names_its_options(english, chinese_without_pytorch):
+    def naming_it(found):
+        words = (
+            r"torch|\.item\(\)|non_blocking|num_workers|empty_cache|bucket_cap|async_op|CPU_AFFINITY|ProfilerActivity"
+        )
+        return {
+            check for name in RULES for check, finding in found[name].items() if re.search(words, finding["remedy"])
+        }
+
+    assert len(naming_it(english)) > 8
+    # This check fires only on PyTorch's own operators.
+    assert naming_it(chinese_without_pytorch) == {"fused_api"}
+
+
+def test_every_check_of_these_folders_has_a_rule():
+    folders = ("communication", "host", "kernels")
+    texts = [stage.sql for stage in load_graph() if stage.layer == "checks" and stage.path.parent.name in folders]
+    named = {check for text in texts for check in re.findall(r"'(\w+)' AS check_id", text)}
+    assert len(named) > 15 and named <= {rule.check for rule in RULES.values()}

@@ -5,14 +5,26 @@ import random
 MS = 1_000_000
 EPOCH = 1_783_000_000_000_000_000
 TRANSFER = MS // 2
-TABLES = "captures devices steps step_overall comm_ops comm_tasks comm_matrix group_members settings".split()  # noqa: SIM905
+TABLES = "captures devices steps step_overall comm_ops comm_tasks comm_matrix group_members settings ledger".split()  # noqa: SIM905
 
 
 def no_rows():
     return {table: [] for table in TABLES}
 
 
-def simulate(ranks=4, steps=4, calls=3, compute=None, idle=None, pause=None, ahead=None, loaded=None, seed=0):
+def simulate(
+    ranks=4,
+    steps=4,
+    calls=3,
+    compute=None,
+    idle=None,
+    pause=None,
+    ahead=None,
+    loaded=None,
+    seed=0,
+    jitter=MS // 5,
+    transfer=TRANSFER,
+):
     """Each rank idles 1 ms and computes 10 ms before each call of one group.
 
     By rank, `compute` and `idle` give other times and `ahead` a clock offset; `pause` adds idle time at
@@ -24,17 +36,22 @@ def simulate(ranks=4, steps=4, calls=3, compute=None, idle=None, pause=None, ahe
         for call in range(calls):
             arrivals = []
             for rank in range(ranks):
-                busy = (compute or {}).get(rank, 10 * MS) + noise.randrange(MS // 5)
+                busy = (compute or {}).get(rank, 10 * MS) + noise.randrange(jitter or 1)
                 free = (idle or {}).get(rank, MS) + (pause or {}).get((rank, step, call), 0)
                 totals[rank] = [totals[rank][0] + busy, totals[rank][1] + free]
                 arrivals.append(now + busy + free)
-            now = max(arrivals) + TRANSFER
+            now = max(arrivals) + transfer
             for rank, arrival in enumerate(arrivals):
                 start = arrival + (ahead or {}).get(rank, 0)
                 tables["comm_ops"].append(
                     comm_op(rank, step * calls + call, start, now - arrival, step_id=step, rank_size=ranks)
                     | {"own_wait_ns": max(arrivals) - arrival}
                 )
+                op = tables["comm_ops"][-1]
+                stretch = {
+                    name: op[name] for name in ("capture_id", "rank", "op_uid", "step_id", "start_ns", "duration_ns")
+                }
+                tables["ledger"].append(stretch | {"kind": "communication", "end_ns": start + now - arrival})
         for rank, (busy, free) in enumerate(totals):
             place, offset = {"capture_id": f"r{rank}", "rank": rank, "step_id": step}, (ahead or {}).get(rank, 0)
             tables["steps"].append(place | {"start_ns": began + offset, "end_ns": now + offset})
@@ -70,4 +87,15 @@ def in_stages(tables, ranks, stages):
         for capture in tables["captures"]
         for name, value in stated.items()
     ]
+    return tables
+
+
+def one_after_another(jobs):
+    """The tables of several jobs, an hour apart, so that one run judges them all."""
+    tables = no_rows()
+    for number, job in enumerate(jobs):
+        for table, rows in job.items():
+            for row in rows:
+                later = {name: row[name] + number * 3600_000 * MS for name in ("start_ns", "end_ns") if name in row}
+                tables[table].append(row | later | {"capture_id": f"j{number}{row['capture_id']}"})
     return tables

@@ -4,22 +4,41 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from ascendql.engine.macros import missing_macros
+from ascendql.engine.quoting import literal, select_rows
 from ascendql.engine.session import Connection, records, scalar
+from ascendql.library import load_graph
+from ascendql.units import as_cost, as_percent
+from ascendql.wording import say
 
-DIAGNOSIS_TABLES = ("findings", "check_status", "stragglers", "devices", "kernels")
-_ORDER = "cost_ns DESC NULLS LAST, check_id, rank, capture_id, device_id, message"
-# A job's verdict is no check of a device, so it has no status. It explains the ranks' own findings, and leads them.
-_FINDINGS = f"""SELECT *, is_checked IS NULL AS is_verdict FROM findings
+DIAGNOSIS_TABLES = ("findings", "check_status", "devices", "kernels")
+# A result of format 1 lacks these columns.
+_ALL_FINDINGS = """(FROM findings UNION ALL BY NAME SELECT NULL::VARCHAR AS title, NULL::BIGINT AS saving_ns,
+    NULL::DOUBLE AS saving_share, NULL::BIGINT AS steps, NULL::VARCHAR AS facts WHERE FALSE)"""
+_ALL_STATUSES = "(FROM check_status UNION ALL BY NAME SELECT NULL::VARCHAR AS lacks WHERE FALSE)"
+# The devices of a job share one saving for each check, so their costs decide between them.
+_ORDER = """coalesce(saving_ns, cost_ns) DESC NULLS LAST, cost_ns DESC NULLS LAST, check_id, rank, capture_id, device_id,
+    message"""
+# What holds up a job is no check of a device, so it has no status. In format 1 it has no cost either, and comes first.
+_FINDINGS = f"""SELECT *, is_checked IS NULL AS is_verdict FROM {_ALL_FINDINGS}
 LEFT JOIN (SELECT DISTINCT check_id, TRUE AS is_checked FROM check_status) USING (check_id)
-LEFT JOIN (SELECT capture_id, device_id, cost_ns AS job_ns FROM stragglers) USING (capture_id, device_id)
-ORDER BY (is_verdict AND severity <> 'low') DESC, check_id = 'slow_rank' DESC, if(is_verdict, job_ns, NULL) DESC,
-    {_ORDER}"""
+ORDER BY (is_verdict AND cost_ns IS NULL AND severity <> 'low') DESC, {_ORDER}"""
+_REWORD = f"""
+CREATE TEMP TABLE reworded_findings AS SELECT * REPLACE (
+    coalesce(sentences(check_id || '.title', facts), title) AS title,
+    coalesce(sentences(check_id || '.message', facts), message) AS message,
+    coalesce(sentences(check_id || '.remedy', facts), remedy) AS remedy
+) FROM {_ALL_FINDINGS};
+CREATE TEMP TABLE reworded_statuses AS SELECT * REPLACE (coalesce(phrase('needs', lacks), needs) AS needs)
+FROM {_ALL_STATUSES};
+CREATE OR REPLACE VIEW findings AS FROM reworded_findings;
+CREATE OR REPLACE VIEW check_status AS FROM reworded_statuses;"""
 
 
 class Finding(NamedTuple):
     """`others` counts the further devices with the same finding, for which this one stands.
 
-    One that `is_verdict` is about a whole job. It has no cost, because the ranks' own findings count its time.
+    One that `is_verdict` is about a whole job, and its message names the ranks concerned.
     """
 
     capture_id: str | None
@@ -34,6 +53,20 @@ class Finding(NamedTuple):
     evidence_sql: str | None
     is_verdict: bool
     others: int = 0
+    title: str | None = None
+    saving_ns: int | None = None
+    saving_share: float | None = None
+    steps: int | None = None
+
+    def figure(self, lang: str) -> tuple[str, str]:
+        """What it is ranked by, in words: a time, and the share that this is. Either may be empty."""
+        if self.saving_ns is not None:
+            share = "" if self.saving_share is None else as_percent(self.saving_share)
+            return _saves(lang, self.saving_ns, self.steps), share
+        if self.cost_ns is None:
+            return "", ""
+        share = "" if self.share is None else say(lang, "findings.share", share=as_percent(self.share))
+        return say(lang, "findings.costs", time=as_cost(self.cost_ns)), share
 
 
 @dataclass(frozen=True)
@@ -45,6 +78,7 @@ class Diagnosis:
     skipped: dict[str, list[str]]
     devices: int
     has_kernels: bool
+    has_one_kernel: bool = False
 
     def split(self, limit: int) -> tuple[list[Finding], list[Finding]]:
         """The findings to show at once, and the rest. A grave one of unknown cost sorts last, but is not cut off."""
@@ -52,28 +86,51 @@ class Diagnosis:
         grave = [finding for finding in rest if finding.cost_ns is None and finding.severity == "high"]
         return first + grave, [finding for finding in rest if finding not in grave]
 
+    def notes(self, lang: str) -> list[str]:
+        """What a reader should know of the findings as a whole."""
+        return [say(lang, "findings.one_kernel")] if self.has_one_kernel else []
+
 
 def read_diagnosis(connection: Connection, every_device: bool = False) -> Diagnosis:
-    findings = [Finding(*(row[name] for name in Finding._fields[:-1])) for row in records(connection, _FINDINGS)]
+    rows = records(connection, _FINDINGS)
+    findings = [Finding(**{name: row[name] for name in Finding._fields if name in row}) for row in rows]
     clean = "SELECT check_id FROM check_status GROUP BY 1 HAVING bool_and(status = 'clean') ORDER BY 1"
     skipped = "SELECT needs, list(DISTINCT check_id ORDER BY check_id) FROM check_status WHERE status = 'skipped'"
+    devices = scalar(connection, "SELECT count(*) FROM devices")
     return Diagnosis(
-        findings if every_device else _costliest_of_each(findings),
+        findings if every_device else _first_of_each(findings),
         [check for (check,) in connection.execute(clean).fetchall()],
         dict(connection.execute(f"{skipped} GROUP BY 1 ORDER BY 2").fetchall()),
-        scalar(connection, "SELECT count(*) FROM devices"),
+        devices,
         scalar(connection, "SELECT EXISTS (FROM kernels)"),
+        devices == 1 and scalar(connection, f"SELECT EXISTS (FROM {_ALL_STATUSES} WHERE lacks = 'run')"),
     )
 
 
 def read_statuses(connection: Connection) -> tuple[list[str], list[tuple[Any, ...]]]:
     """Headers and rows: the findings, then the checks that were clean, then those that were skipped."""
-    both = "SELECT *, 'fired' AS status FROM findings UNION ALL BY NAME FROM check_status WHERE status <> 'fired'"
+    fired = f"SELECT *, 'fired' AS status FROM {_ALL_FINDINGS}"
+    both = f"{fired} UNION ALL BY NAME FROM check_status WHERE status <> 'fired'"
     relation = connection.sql(f"FROM ({both}) ORDER BY status <> 'fired', status, {_ORDER}")
     return relation.columns, relation.fetchall()
 
 
-def _costliest_of_each(findings: list[Finding]) -> list[Finding]:
+def reword(connection: Connection, lang: str) -> None:
+    """Make the views `findings` and `check_status` speak `lang`. Users' checks and results of format 1 keep their words."""
+    graph = load_graph()
+    connection.execute(
+        f"CREATE TABLE phrases AS {select_rows(graph['phrases'].columns, graph['phrases'].default_rows)}"
+    )
+    connection.execute(f"CREATE TABLE params AS SELECT {literal(lang)} AS lang")
+    for statement in (*missing_macros(graph.macros, ("sentences", "phrase"), set()), _REWORD):
+        connection.execute(statement)
+
+
+def _saves(lang: str, saving_ns: int, steps: int | None) -> str:
+    return say(lang, "findings.saves_a_step" if steps else "findings.saves", time=as_cost(saving_ns / (steps or 1)))
+
+
+def _first_of_each(findings: list[Finding]) -> list[Finding]:
     """A check may find several things on one device: the n-th on each device counts as the same."""
     seen = Counter[tuple[str | None, int | None, str]]()
     alike: dict[tuple[str, int], list[Finding]] = {}

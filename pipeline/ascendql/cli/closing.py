@@ -58,7 +58,7 @@ def _print_overview(connection: Connection, out: Path, lang: str) -> None:
 
 
 def _print_verdicts(connection: Connection, diagnosis: Diagnosis) -> None:
-    """What there is to say of each job, but for the sentence that opens the findings below."""
+    """The verdict of each job, but for the sentences that the first finding repeats just below."""
     first = diagnosis.findings[0].message if diagnosis.findings else ""
     jobs = connection.execute(
         "SELECT job_id, message FROM jobs WHERE ranks_loaded > 1 ORDER BY cost_ns DESC NULLS LAST, job_id"

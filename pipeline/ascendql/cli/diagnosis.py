@@ -7,7 +7,6 @@ from pathlib import Path
 
 from ascendql.answers.diagnosis import Diagnosis, Finding
 from ascendql.cli.printing import harmless
-from ascendql.units import as_cost, as_percent
 from ascendql.wording import say
 
 SHOWN_AFTER_RUN = 5
@@ -34,13 +33,15 @@ def print_first_findings(diagnosis: Diagnosis, out: Path, lang: str) -> None:
 def _print_findings(diagnosis: Diagnosis, out: Path, lang: str, limit: int) -> None:
     shown, hidden = diagnosis.split(limit)
     for finding in shown:
-        where = _where(finding, lang) if diagnosis.devices > 1 else ""
+        heading = _heading(finding, lang, names_device=diagnosis.devices > 1)
         evidence = f"ascendql query {shlex.quote(str(out))} {_argument(finding.evidence_sql or '')}"
-        _print_entry(finding.severity or "", f"{_cost(finding, lang)}{where}  {finding.message}", finding.remedy)
+        _print_entry(finding.severity or "", heading, finding.message, finding.remedy)
         print(f"{_INDENT}{harmless(evidence)}\n" if finding.evidence_sql else "")
     if hidden:
         print(harmless(say(lang, "terminal.more", count=len(hidden), command=_command(out))))
-    if not diagnosis.findings:
+    for note in diagnosis.notes(lang):
+        print(harmless(note))
+    if not diagnosis.findings and not diagnosis.has_one_kernel:
         print(say(lang, "terminal.none" if diagnosis.has_kernels else "terminal.no_kernels"))
 
 
@@ -57,21 +58,20 @@ def _print_entry(label: str, *paragraphs: str | None) -> None:
     print(f"{harmless(label):<{len(_INDENT) - 1}} " + f"\n{_INDENT}".join(lines))
 
 
-def _cost(finding: Finding, lang: str) -> str:
-    if finding.cost_ns is None:
-        return say(lang, "findings.whole_job" if finding.is_verdict else "terminal.unknown")
-    share = "" if finding.share is None else f" ({say(lang, 'findings.share', share=as_percent(finding.share))})"
-    return as_cost(finding.cost_ns) + share
+def _heading(finding: Finding, lang: str, names_device: bool) -> str:
+    time, share = finding.figure(lang)
+    figure = f"{time} ({share})" if share else time
+    return "  ".join(filter(None, (figure, finding.title, _where(finding, lang) if names_device else "")))
 
 
 def _where(finding: Finding, lang: str) -> str:
     """A verdict's message names its ranks itself."""
     if finding.is_verdict:
-        return f" {say(lang, 'findings.alike', count=finding.others)}" if finding.others else ""
+        return say(lang, "findings.alike" if finding.others else "terminal.whole_job", count=finding.others)
     if finding.rank is None and finding.device_id is None:
         return ""
     first = say(lang, "terminal.device" if finding.rank is None else "page.rank", **finding._asdict())
-    return f"  [{first} {say(lang, 'terminal.others', count=finding.others)}]" if finding.others else f"  [{first}]"
+    return f"[{first} {say(lang, 'terminal.others', count=finding.others)}]" if finding.others else f"[{first}]"
 
 
 def _command(out: Path) -> str:

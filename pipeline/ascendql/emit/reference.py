@@ -29,7 +29,7 @@ def table_reference(graph: Graph) -> str:
 
 
 def _has_file_per_capture(stage: Stage) -> bool:
-    return stage.phase == PER_CAPTURE or stage.header.per_capture_files
+    return stage.phase == PER_CAPTURE or stage.is_late or stage.header.per_capture_files
 
 
 def _table(stage: Stage) -> str:

@@ -44,8 +44,8 @@ def build_graph(
             inputs = {other: ordered[other].columns for other in stage.reads}
             key = digest(stage.sql or stage.code, macro_keys[name], inputs)
             columns = cache.get(key, partial(binder.columns, stage, inputs))
-            phase = max([stage.phase, *(ordered[other].phase for other in stage.inputs)])
-            stage = _complete(replace(stage, phase=phase, columns=columns), stamps)
+            stage = _place(stage, [ordered[other] for other in stage.inputs])
+            stage = _complete(replace(stage, columns=columns), stamps)
             _check_parts(stage, ordered)
         ordered[name] = stage
     graph = Graph(ordered, macros, cache.get(digest(macros), partial(_macros_fingerprint, macros)))
@@ -82,6 +82,8 @@ def _parse(folder: Folder, path: Path, text: str, macros: str, macros_key: str, 
     else:
         header = read_header(path, text)
         parsed = cache.get(digest(text, macros_key), partial(_parse_sql_stage, path, text, macros))
+    if header.into in folder.redirects:
+        header = replace(header, into=folder.redirects[header.into])
     public = folder.public and not header.private
     known = parsed | {"reads": tuple(parsed["reads"])}
     return Stage(name, folder.layer, path, header, public=public, phase=folder.phase, **known)
@@ -110,11 +112,19 @@ def _order(stages: Mapping[str, Stage]) -> list[str]:
         raise StageError(f"{stages[cycle[0]].path}: stages read each other in a circle: {' > '.join(cycle)}.") from None
 
 
+def _place(stage: Stage, inputs: Sequence[Stage]) -> Stage:
+    """Give a stage the phase in which all its inputs are there."""
+    later = [other for other in inputs if other.phase > stage.phase]
+    if later and stage.phase == 0 and all(other.is_late or other.header.per_capture_files for other in later):
+        return replace(stage, is_late=True, phase=max(other.phase + (not other.is_late) for other in later))
+    return replace(stage, phase=max(other.phase for other in (stage, *later)))
+
+
 def _complete(stage: Stage, stamps: Mapping[str, Stamp]) -> Stage:
     """Give a public table its stamp columns and portable types. Check that the grain names only existing columns."""
     if stage.public:
         own = {name: "BIGINT" if kind in _WIDE_INTEGERS else kind for name, kind in stage.columns.items()}
-        front = stamps if stage.phase == 0 else {}
+        front = stamps if stage.phase == 0 or stage.is_late else {}
         stage = replace(
             stage,
             stamps=tuple(name for name in front if name not in own),

@@ -25,6 +25,8 @@ class Folder:
     path: Path
     public: bool = True
     phase: int = 0
+    # For `into`: the table that a stage of this folder names, and the one that takes its rows instead.
+    redirects: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ class Stage:
     sql: str = ""
     public: bool = False
     phase: int = 0
+    # It is written for one unit but reads a later phase's table, so it runs after that phase, once for each unit.
+    is_late: bool = False
     reads: tuple[str, ...] = ()
     rows_need: RowsNeed = False
     fingerprint: str = ""

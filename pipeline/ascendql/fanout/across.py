@@ -11,7 +11,8 @@ from ascendql.engine.quoting import identifier, literal
 from ascendql.engine.run import Sink
 from ascendql.engine.session import Connection
 from ascendql.engine.stage import Stage
-from ascendql.library import ACROSS_CAPTURES, AFTER_JOB
+from ascendql.fanout.late import run_late_stages
+from ascendql.library import ACROSS_CAPTURES, AFTER_JOB, PER_CAPTURE
 from ascendql.loaders import option_loaders
 from ascendql.options import Options, Resources
 from ascendql.result.catalog import select_table
@@ -41,8 +42,11 @@ def analyze_across(
     share = Resources(resources.memory_limit or _DEFAULT_MEMORY, threads)
     analysed = {entry.capture_id: entry for entry in entries if entry.status != "failed"}
     seconds: dict[str, float] = {}
-    for phase in (ACROSS_CAPTURES, AFTER_JOB):
-        stored = [stage.name for stage in graph.public() if stage.phase < phase]
+    for phase in sorted({ACROSS_CAPTURES, AFTER_JOB, *(stage.phase for stage in graph.public())} - {PER_CAPTURE}):
+        late = [stage for stage in graph.public(phase) if stage.is_late]
+        for entry in analysed.values() if late else ():
+            run_late_stages(graph, late, entry, options, share, place)
+        stored = [stage.name for stage in graph.public() if stage.phase < phase or stage in late]
         loaders = table_loaders(place.new, stored) | empty_table_loaders(graph, entries) | option_loaders(options)
         # Written aside: stages still read these tables, and a file that was kept is a link into the present result.
         aside = Target(place.scratch / "across", _ALL, graph, options)
@@ -53,7 +57,7 @@ def analyze_across(
 
 
 def _sinks(target: Target, phase: int, entries: Mapping[str, CaptureEntry], place: Staging) -> Iterator[Sink]:
-    for stage in (stage for stage in target.graph if stage.phase == phase):
+    for stage in (stage for stage in target.graph if stage.phase == phase and not stage.is_late):
         if table := stage.header.replaces:
             replace = partial(_replace_rows, target, stage, target.graph[table], entries, place)
             yield Sink(f"parquet/{table}", (stage.name, table), replace, if_rows=True)
@@ -61,15 +65,6 @@ def _sinks(target: Target, phase: int, entries: Mapping[str, CaptureEntry], plac
             yield Sink(f"parquet/{stage.name}", (stage.name,), partial(_write_per_capture, target, stage, entries))
         elif stage.public:
             yield parquet_sink(target, stage)
-    if phase == ACROSS_CAPTURES:
-        yield Sink("parquet/findings", ("job_findings",), partial(_write_findings, target), if_rows=True)
-
-
-def _write_findings(target: Target, cursor: Connection) -> None:
-    findings = target.graph["findings"]
-    columns = ", ".join(map(identifier, findings.columns))
-    path = target.file("parquet", "findings", f"{_ALL}.parquet")
-    write_parquet(cursor, findings, f"SELECT {columns} FROM job_findings", path)
 
 
 def _write_per_capture(target: Target, stage: Stage, entries: Mapping[str, CaptureEntry], cursor: Connection) -> None:

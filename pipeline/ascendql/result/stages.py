@@ -38,11 +38,12 @@ def run_on_result(
     sinks: Sequence[Sink],
     scratch: Path | None = None,
     resources: Resources | None = None,
+    settings: Settings | None = None,
 ) -> dict[str, float]:
     resources = resources or Resources()
     with open_database(scratch, resources.memory_limit, resources.threads) as connection:
         try:
-            return run_stages(connection, graph, loaders, sinks, Settings())
+            return run_stages(connection, graph, loaders, sinks, settings or Settings())
         except StageError as error:
             if isinstance(error.__cause__, duckdb.Error):
                 require_readable(connection, [name for name, loader in loaders.items() if loader.view])

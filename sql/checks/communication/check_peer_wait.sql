@@ -1,31 +1,47 @@
--- One verdict per device: does it stand still in communication calls, waiting for another rank?
--- version: 1
--- grain: device_id
--- into: checks
-WITH thresholds AS (
-    SELECT 0.02 AS min_uncovered_share
+-- Does the device wait for other ranks, beyond the waits that a cause of the job explains?
+-- version: 2
+-- grain: capture_id, device_id
+-- into: check_results
+WITH by_rank AS (
+    SELECT
+        capture_id,
+        device_id,
+        last_rank,
+        sum(wait_ns) AS wait_ns,
+        coalesce(sum(wait_ns) FILTER (is_complete IS NOT TRUE AND last_rank IS NULL), 0) AS unmatched_ns,
+        max((wait_ns, -op_uid, name)) AS longest
+    FROM exposed_calls
+    WHERE wait_ns > 0
+    GROUP BY ALL
+),
+
+waits AS (
+    SELECT
+        capture_id,
+        device_id,
+        sum(wait_ns)::BIGINT AS total_ns,
+        2 * sum(unmatched_ns) > total_ns AS is_unmatched,
+        arg_max(last_rank, (wait_ns, -last_rank)) AS last_rank,
+        arg_max(wait_ns, (wait_ns, -last_rank)) FILTER (last_rank IS NOT NULL) AS last_rank_ns,
+        max(longest)[3] AS longest
+    FROM by_rank
+    GROUP BY capture_id, device_id
 )
 
 SELECT
-    s.device_id,
+    capture_id,
+    device_id,
     'peer_wait' AS check_id,
-    s.needs_transfers AS needs,
-    (u.own_ns >= t.min_uncovered_share * s.e2e_ns) IS NOT TRUE AS is_clean,
-    'waiting' AS pool,
-    TRUE AS takes_rest,
-    u.own_ns AS cost_ns,
-    u.place,
-    format(say(
-        s.lang,
-        'Of {1} of uncovered communication, {2} is spent waiting for a peer and {3} moving data. The longest wait is in {0}.',
-        '未被掩盖的通信共 {1}，其中 {2} 在等待对端，{3} 在传输数据。等待最久的是 {0}。'
-    ), u.place, as_time(s.uncovered_ns), as_time(u.waiting_ns), as_time(u.moving_ns)) AS message,
-    say(
-        s.lang,
-        'Another rank arrives late, so a faster link will not help. Analyse all ranks together to name it (table stragglers), and fix its input, host or kernels.',
-        '有其他 rank 到达较晚，提高带宽无济于事。请把所有 rank 一起分析以找出它（stragglers 表），再排查其输入、Host 或 kernel。'
-    ) AS remedy,
-    comm_evidence(s.this_device, 'duration_ns - transit_ns') AS evidence_sql
-FROM check_scope AS s
-CROSS JOIN thresholds AS t
-LEFT JOIN uncovered_shares AS u ON s.device_id = u.device_id AND u.pool = 'waiting'
+    -- Matched calls split the time even where the capture's own records cannot.
+    CASE WHEN coalesce(d.wait_ns, 0) = 0 THEN d.needs_transfers END AS lacks,
+    (w.total_ns >= threshold('device_wait_share') * d.run_ns) IS NOT TRUE AS is_clean,
+    w.total_ns AS cost_ns,
+    w.longest AS place,
+    json_object(
+        'last_rank', w.last_rank, 'last_rank_ns', w.last_rank_ns, 'elsewhere_ns', nullif(d.wait_ns - w.total_ns, 0),
+        if(w.is_unmatched AND (j.ranks_loaded >= j.ranks_expected) IS NOT TRUE, 'peers_absent', 'peers_loaded'), TRUE
+    ) AS facts,
+    ledger_call_evidence(d.this_device, 'kind = ''peer_wait'' AND cause IS NULL') AS evidence_sql
+FROM checked_devices AS d
+LEFT JOIN waits AS w USING (capture_id, device_id)
+LEFT JOIN jobs AS j USING (job_id)

@@ -1,36 +1,38 @@
--- One row per device that stands still in communication which the capture cannot split into waiting and moving.
--- It has no verdict for the others: peer_wait and data_transfer speak for them.
--- version: 1
--- grain: device_id
--- into: checks
-WITH thresholds AS (
-    SELECT 0.02 AS min_uncovered_share
+-- Does the device stand still in calls that the capture cannot split into waiting and transfer? A device that does not
+-- gets no row: peer_wait and data_transfer speak for it.
+-- version: 2
+-- grain: capture_id, device_id
+-- into: check_results
+WITH unsplit AS (
+    SELECT
+        capture_id,
+        device_id,
+        sum(total_ns)::BIGINT AS total_ns
+    FROM ledger_totals
+    WHERE kind = 'communication'
+    GROUP BY ALL
+),
+
+longest_calls AS (
+    SELECT
+        capture_id,
+        device_id,
+        arg_max(name, (unsplit_ns, -op_uid)) AS name
+    FROM exposed_calls
+    WHERE unsplit_ns > 0
+    GROUP BY ALL
 )
 
 SELECT
-    s.device_id,
+    capture_id,
+    device_id,
     'uncovered_communication' AS check_id,
-    'unsplit' AS pool,
-    TRUE AS takes_rest,
-    u.own_ns AS cost_ns,
-    u.place,
-    concat(format(say(
-        s.lang,
-        'Uncovered communication takes {0}. For {1} of it, the capture does not say whether it waits for a peer or moves data.',
-        '未被掩盖的通信共 {0}，其中 {1} 无法区分是在等待对端还是在传输数据。'
-    ), as_time(s.uncovered_ns), as_time(u.own_ns)), format(say(
-        s.lang, ' The costliest call is {0}.', '耗时最多的是 {0}。'
-    ), u.place)) AS message,
-    say(
-        s.lang,
-        'Analyse all ranks together to see whether one arrives late (table stragglers), or profile at Level1. If none does, overlap these calls with computing.',
-        '请把所有 rank 一起分析，看是否有 rank 迟到（stragglers 表），或用 Level1 采集；若没有，请让这些通信与计算重叠。'
-    ) AS remedy,
-    CASE
-        WHEN u.place IS NULL THEN 'SELECT e2e_ns, computing_ns, uncovered_ns, free_ns FROM overall WHERE ' || s.this_device
-        ELSE comm_evidence(s.this_device, 'duration_ns')
-    END AS evidence_sql
-FROM check_scope AS s
-CROSS JOIN thresholds AS t
-INNER JOIN uncovered_shares AS u ON s.device_id = u.device_id AND u.pool = 'unsplit'
-WHERE u.own_ns >= t.min_uncovered_share * s.e2e_ns
+    u.total_ns AS cost_ns,
+    c.name AS place,
+    json_object('peers_absent', coalesce(j.ranks_loaded < j.ranks_expected, j.ranks_loaded = 1)) AS facts,
+    ledger_call_evidence(d.this_device, 'kind = ''communication''') AS evidence_sql
+FROM checked_devices AS d
+INNER JOIN unsplit AS u USING (capture_id, device_id)
+LEFT JOIN longest_calls AS c USING (capture_id, device_id)
+LEFT JOIN jobs AS j USING (job_id)
+WHERE u.total_ns >= threshold('device_wait_share') * d.run_ns

@@ -1,63 +1,47 @@
--- One verdict per device: does it wait for the host to launch work? This takes what no specific check has claimed.
--- version: 1
--- grain: device_id
--- into: checks
-WITH thresholds AS (
-    SELECT 0.02 AS min_idle_share
-),
-
-by_call AS (
+-- Does the device wait for launches while the host does ordinary work? That is the host idle time that GC, data loading,
+-- compiling, allocation and synchronisation do not explain.
+-- version: 2
+-- grain: capture_id, device_id
+-- into: check_results
+WITH late_launches AS (
     SELECT
+        capture_id,
         device_id,
-        CASE WHEN host_activity = 'operator' THEN host_call END AS host_call,
-        count(*) AS gaps,
-        sum(duration_ns) AS idle_ns
-    FROM idle_gaps
-    WHERE cause = 'host_wait'
+        sum(total_ns)::BIGINT AS idle_ns,
+        sum(total_ns) FILTER (cause = 'unrecorded') AS unrecorded_ns,
+        first_names(list(host_call ORDER BY total_ns DESC, host_call ASC) FILTER (host_call IS NOT NULL)) AS names
+    FROM ledger_totals
+    WHERE kind = 'host_wait' AND cause IN ('operator', 'unrecorded')
     GROUP BY ALL
 ),
 
-found AS (
+slow_options AS (
     SELECT
-        device_id,
-        sum(gaps) AS gaps,
-        sum(idle_ns) AS idle_ns,
-        first_names(list(host_call ORDER BY idle_ns DESC, host_call ASC) FILTER (host_call IS NOT NULL)) AS names
-    FROM by_call
-    GROUP BY device_id
-),
-
-overhead AS (
-    SELECT string_agg(name, ', ' ORDER BY name) AS options
+        capture_id,
+        string_agg(name, ', ' ORDER BY name) AS names
     FROM settings
     WHERE name IN ('with_stack', 'with_modules', 'record_shapes', 'profile_memory') AND lower(value) = 'true'
+    GROUP BY capture_id
+),
+
+graph_users AS (
+    SELECT DISTINCT capture_id FROM call_totals
+    WHERE is_graph_launch(name)
 )
 
 SELECT
-    s.device_id,
+    capture_id,
+    device_id,
     'host_bound' AS check_id,
-    s.needs_launches AS needs,
-    (f.idle_ns >= t.min_idle_share * s.e2e_ns) IS NOT TRUE AS is_clean,
-    'host' AS pool,
-    TRUE AS takes_rest,
-    as_names(f.names) AS place,
-    concat(format(say(
-        s.lang,
-        'The device idles for {0} because the host launches work late (gaps: {1}).',
-        'Host 下发不及时，设备空闲 {0}（{1} 处）。'
-    ), as_time(f.idle_ns), f.gaps), format(say(s.lang, ' The host is then in {0}.', '此时 Host 在执行 {0}。'), place)) AS message,
-    concat(say(
-        s.lang,
-        'Launch fewer and larger operators: raise the batch size, fuse operators, or capture a graph. Try TASK_QUEUE_ENABLE=2 and CPU_AFFINITY_CONF=1.',
-        '下发更少、更大的算子：增大 batch、融合算子或使用图模式；可尝试 TASK_QUEUE_ENABLE=2 和 CPU_AFFINITY_CONF=1。'
-    ), format(say(
-        s.lang,
-        ' Profiling with {0} slows the host, so first measure again without.',
-        '开启 {0} 会拖慢 Host，请先关闭后复测。'
-    ), o.options)) AS remedy,
-    'SELECT host_activity, host_call, count(*) AS gaps, sum(duration_ns) AS ns FROM idle_gaps WHERE ' || s.this_device
-    || ' AND cause = ''host_wait'' GROUP BY ALL ORDER BY ns DESC' AS evidence_sql
-FROM check_scope AS s
-CROSS JOIN thresholds AS t
-CROSS JOIN overhead AS o
-LEFT JOIN found AS f ON s.device_id = f.device_id
+    d.needs_launches AS lacks,
+    (l.idle_ns >= threshold('device_wait_share') * d.run_ns) IS NOT TRUE AS is_clean,
+    l.idle_ns AS cost_ns,
+    as_names(l.names) AS place,
+    json_object('unrecorded_ns', l.unrecorded_ns, 'slow_options', o.names, CASE
+        WHEN g.capture_id IS NOT NULL THEN 'graphs' WHEN d.has_pytorch THEN 'eager_pytorch' ELSE 'eager'
+    END, TRUE) AS facts,
+    ledger_evidence(d.this_device, 'kind = ''host_wait'' AND cause IN (''operator'', ''unrecorded'')', 'cause, host_call') AS evidence_sql
+FROM checked_devices AS d
+LEFT JOIN late_launches AS l USING (capture_id, device_id)
+LEFT JOIN slow_options AS o USING (capture_id)
+LEFT JOIN graph_users AS g USING (capture_id)

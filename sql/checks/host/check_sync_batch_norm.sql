@@ -1,28 +1,16 @@
--- One verdict per device: does the model synchronise its batch statistics across ranks?
--- version: 1
--- grain: device_id
--- into: checks
-WITH thresholds AS (
-    SELECT 20 AS min_calls
-)
-
+-- Does the model synchronise its batch statistics across ranks?
+-- version: 2
+-- grain: capture_id, device_id
+-- into: check_results
 SELECT
-    s.device_id,
+    d.capture_id,
+    d.device_id,
     'sync_batch_norm' AS check_id,
-    s.needs_operators AS needs,
-    (c.calls >= t.min_calls) IS NOT TRUE AS is_clean,
+    d.needs_operators AS lacks,
+    (c.calls >= threshold('sync_batch_norm_calls')) IS NOT TRUE AS is_clean,
     c.name AS place,
-    format(say(
-        s.lang,
-        'SyncBatchNorm is called {0} times, for {1} on the host. Each call waits for all ranks.',
-        'SyncBatchNorm 被调用 {0} 次，Host 耗时 {1}，每次调用都要等待所有 rank。'
-    ), c.calls, as_time(c.total_ns)) AS message,
-    say(
-        s.lang,
-        'Unless the batch of one rank is very small, drop convert_sync_batchnorm and use plain BatchNorm.',
-        '除非单个 rank 的 batch 很小，否则去掉 convert_sync_batchnorm，改用普通的 BatchNorm。'
-    ) AS remedy,
-    call_evidence(s.this_capture, [c.name]) AS evidence_sql
-FROM check_scope AS s
-CROSS JOIN thresholds AS t
-LEFT JOIN call_totals AS c ON c.level = 'op' AND c.name = 'SyncBatchNorm'
+    json_object('calls', c.calls, 'calls_ns', c.total_ns) AS facts,
+    'SELECT name, calls, total_ns, longest_ns FROM call_totals WHERE ' || capture_filter(d.capture_id)
+    || ' AND level = ''op'' AND name = ''SyncBatchNorm''' AS evidence_sql
+FROM checked_devices AS d
+LEFT JOIN call_totals AS c ON d.capture_id = c.capture_id AND c.level = 'op' AND c.name = 'SyncBatchNorm'

@@ -118,9 +118,7 @@ SELECT
         WHEN 'stall' THEN s.stall
         WHEN 'late_start' THEN l.lead_ns
     END::BIGINT AS excess_ns,
-    CASE WHEN reason IN ('slow_compute', 'slow_host') THEN least(excess_ns, s.spared) ELSE excess_ns END::BIGINT AS cost_ns,
-    CASE WHEN reason = 'stall' THEN s.stall_steps END AS stall_steps,
-    CASE WHEN reason = 'stall' THEN s.stall_steps[1] END AS stall_step
+    CASE WHEN reason = 'stall' THEN s.stall_steps END AS stall_steps
 FROM first_calls AS o
 LEFT JOIN totals AS t ON o.member = t.member
 LEFT JOIN faults AS s ON o.member = s.member

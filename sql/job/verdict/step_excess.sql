@@ -12,6 +12,16 @@ WITH peaks AS (
     GROUP BY member, step_id
 ),
 
+link_losses AS (
+    SELECT
+        capture_id,
+        device_id,
+        step_id,
+        sum(lost_ns)::BIGINT AS link_ns
+    FROM slow_links
+    GROUP BY ALL
+),
+
 times AS (
     SELECT
         p.job_id,
@@ -28,7 +38,7 @@ times AS (
         s.e2e_ns - CASE WHEN s.e2e_ns BETWEEN worst_ns AND 2 * worst_ns THEN worst_ns ELSE 0 END AS steady_ns
     FROM rank_steps AS s
     INNER JOIN job_peers AS p ON s.capture_id = p.capture_id AND s.device_id = p.device_id
-    LEFT JOIN link_delays AS l ON p.member = l.member AND s.step_id = l.step_id
+    LEFT JOIN link_losses AS l ON s.capture_id = l.capture_id AND s.device_id = l.device_id AND s.step_id = l.step_id
     LEFT JOIN peaks AS k ON p.member = k.member AND s.step_id = k.step_id
     WHERE s.e2e_ns > 0
 )

@@ -13,6 +13,7 @@ def build(page: Page) -> Content:
     return {
         "first": listed[:at_once],
         "rest": listed[at_once:],
+        "notes": page.diagnosis.notes(page.lang),
         "all": len(page.diagnosis.findings),
         "clean": len(page.diagnosis.clean),
         "skipped": len({check for checks in page.diagnosis.skipped.values() for check in checks}),
