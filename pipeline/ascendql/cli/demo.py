@@ -3,7 +3,7 @@
 import shlex
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -18,6 +18,20 @@ def demo(
     scenario: Annotated[str, typer.Option(help="train, graph, mixed, level0, two-devices or bench.")] = "train",
     form: Annotated[str, typer.Option(help="sqlite (a PROF_* folder), unified or text (PyTorch).")] = "sqlite",
     seed: int = 1,
+    true_meetings: Annotated[
+        bool, typer.Option("--true-meetings", help="Calls wait only for their own ranks. Each --*-scale implies it.")
+    ] = False,
+    op_scale: Annotated[
+        list[str] | None, typer.Option(metavar="TYPE=X", help="Kernels of this type take X times as long.")
+    ] = None,
+    rank_scale: Annotated[
+        list[str] | None, typer.Option(metavar="RANK=X", help="This rank's kernels take X times as long.")
+    ] = None,
+    link_scale: Annotated[
+        list[str] | None, typer.Option(metavar="LINK=X", help="A byte takes X times as long on HCCS or ROCE.")
+    ] = None,
+    host_scale: Annotated[float | None, typer.Option(metavar="X", help="The hosts take X times as long.")] = None,
+    message_scale: Annotated[float | None, typer.Option(metavar="X", help="Messages are X times as large.")] = None,
 ) -> None:
     """Write a synthetic capture, to try ascendql without an NPU.
 
@@ -27,14 +41,31 @@ def demo(
     """
     from ascendql.demo import generate, generate_job
 
+    scales = {
+        "op_scale": _scales("--op-scale", op_scale, str),
+        "rank_scale": _scales("--rank-scale", rank_scale, int),
+        "link_scale": _scales("--link-scale", link_scale, str),
+        "host_scale": host_scale,
+        "message_scale": message_scale,
+    }
+    options: dict[str, Any] = {name: scale for name, scale in scales.items() if scale is not None}
+    options.update(true_meetings=true_meetings or bool(options), seed=seed, tasks=tasks, slow_rank=slow_rank, form=form)
     try:
         if ranks == 1:
-            paths = [generate(folder, scenario, seed=seed, tasks=tasks, slow_rank=slow_rank, form=form)]
+            paths = [generate(folder, scenario, **options)]
         else:
-            paths = generate_job(
-                folder, scenario=scenario, ranks=ranks, seed=seed, tasks=tasks, slow_rank=slow_rank, form=form
-            )
+            paths = generate_job(folder, scenario, ranks=ranks, **options)
     except ValueError as error:
         raise AscendqlError(str(error)) from None
     print(*paths, sep="\n")
     print(f"Next: ascendql analyze {shlex.quote(str(folder))} -o out", file=sys.stderr)
+
+
+def _scales(flag: str, settings: list[str] | None, key: type[str] | type[int]) -> dict[str | int, float] | None:
+    if not settings:
+        return None
+    try:
+        return {key(name): float(scale) for name, scale in (setting.split("=") for setting in settings)}
+    except ValueError:
+        example = "a rank and a factor, such as 1=0.5" if key is int else "a name and a factor, such as NAME=0.5"
+        raise AscendqlError(f"{flag} takes {example}, not {' '.join(settings)}") from None

@@ -14,6 +14,9 @@ from ascendql.demo.kernels import CPU, CUBE, Kernel
 from ascendql.demo.observer import Transfer, operators
 from ascendql.demo.units import NA, U32, US, Row, Span, snap
 
+Pair = tuple[int, int]
+"""A sender and its receiver."""
+
 SLOW_LINK_FACTOR = 3
 OPERATORS = {
     "allReduce": operators("c10d::allreduce_", "HcclAllreduce"),
@@ -54,13 +57,16 @@ def lay_out(device: Device, hops: list[Hop], start: int, ready: int) -> list[Spa
 
 
 def meet(
-    device: Device, stream: Stream, launched: int, behind: int, hops: list[Hop], lead: int
+    device: Device, stream: Stream, launched: int, behind: int, hops: list[Hop], lead: int, pair: Pair | None = None
 ) -> tuple[Span, list[Span]]:
-    """Run hops once the slowest rank has arrived, so that they end together on all ranks."""
+    """Run hops once the last rank has arrived, so that they end together on all ranks, or on the two of `pair`."""
     start = max(stream.free, launched + LATENCY)
     lateness = device.shared.uniform(0, 4 if device.settings.scenario == "bench" else 160) * US
-    last = max(stream.pace, launched + behind + LATENCY)
-    spans = lay_out(device, hops, start + lead, last + lead + snap(lateness))
+    if device.meetings:
+        last = device.meetings.last_arrival((stream.id, pair), 2 if pair else device.settings.ranks, device.rank, start)
+    else:
+        last = max(stream.pace, launched + behind + LATENCY) + snap(lateness)
+    spans = lay_out(device, hops, start + lead, last + lead)
     end = max(end for _, end in spans) + lead
     stream.free = stream.pace = end + GAP
     return (start, end), spans
@@ -76,7 +82,7 @@ def issue(device: Device, name: str, hops: list[Hop], fused: bool) -> tuple[int,
         device.pause(*((18, 30) if fused else (2, 4)))
         role = "slave" if hop.plane else "master"
         log_api(device, "communication", role, start, device.now, item="Launch_Ffts" if fused else hop.name)
-        launches.append(start + US)
+        launches.append(start + snap(US * device.settings.host_scale))
     device.pause(1, 3)
     connection = log_api(device, "node", "launch", begin, device.now, item=name)
     return connection, launches
@@ -146,7 +152,9 @@ def collective(
         group.issued += 1
 
     def run() -> None:
-        whole, spans = meet(device, group.streams[0], launches[-1], members[0][0].behind, hops, 2 * US if fused else 0)
+        pair = {"send": (device.rank, hops[0].peer), "receive": (hops[0].peer, device.rank)}.get(op)
+        lead = 2 * US if fused else 0
+        whole, spans = meet(device, group.streams[0], launches[-1], members[0][0].behind, hops, lead, pair)
         if fused:
             log_task(device, members[0][0], CUBE, whole)
         for hop, (task, context, _), span in zip(hops, members, spans, strict=True):

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from ascendql.demo.capture import Capture
+from ascendql.demo.meetings import Meetings
 from ascendql.demo.observer import Observer
 from ascendql.demo.units import TICK, U32, US, Span, Work, covered, snap
 
@@ -76,6 +77,7 @@ class Device:
         self.host = capture.tables
         self.tables = capture.open_tables(f"device_{device_id}")
         self.observer = Observer()
+        self.meetings: Meetings | None = None
         self.shared = random.Random(f"{settings.seed}/plan")
         self.own = random.Random(f"{settings.seed}/rank/{rank}")
         self.noise = random.Random(f"{settings.seed}/counters/{rank}")
@@ -120,7 +122,7 @@ class Device:
         return self.capture.wall(self.sync) + self.nanos(time - self.sync)
 
     def pause(self, low_us: int, high_us: int) -> None:
-        self.now += snap(self.shared.uniform(low_us, high_us) * US)
+        self.now += snap(self.shared.uniform(low_us, high_us) * US * self.settings.host_scale)
 
     def delay(self, rank: int, duration: int) -> None:
         """Hold up one rank's host. Every rank keeps the account, to know when the last one reaches a collective."""
@@ -131,7 +133,9 @@ class Device:
     @property
     def behind(self) -> int:
         """How much later than this host the last one gets to the same point."""
-        return max(self.lags.values()) - self.lags[self.rank] if self.lags else 0
+        if self.settings.true_meetings or not self.lags:
+            return 0
+        return max(self.lags.values()) - self.lags[self.rank]
 
     def submit(self, work: Work) -> None:
         if self.recording is None:

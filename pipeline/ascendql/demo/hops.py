@@ -64,12 +64,12 @@ def rdma_payload(peer: int, size: int) -> Hop:
     return Hop("RDMASend", 0, peer, 340, size, "RDMA", "ROCE", PAYLOAD)
 
 
-def mesh_plan(rank: int, ranks: int, size: int, transfer: str) -> list[Hop]:
+def mesh_plan(rank: int, ranks: int, size: int, transfer: str, link_scale: float = 1) -> list[Hop]:
     """Exchange a share with each peer over HCCS, one plane per peer, with a gap before the last plane."""
     peers = [(rank + offset) % ranks for offset in range(1, min(ranks, 8))]
     share = size // ranks
     copy = local_copy(rank, share)
-    meet, duration = copy.duration + 8 * US, snap(1500 + share / 18.5)
+    meet, duration = copy.duration + 8 * US, snap(1500 + share * link_scale / 18.5)
     hops = [copy]
     for index, peer in enumerate(peers):
         plane = index + 1 if 0 < index == len(peers) - 1 else index
@@ -81,11 +81,11 @@ def mesh_plan(rank: int, ranks: int, size: int, transfer: str) -> list[Hop]:
     return [*hops, wait(0, U32, meet + duration + 3 * US), copy]
 
 
-def ring_plan(rank: int, ranks: int, size: int) -> list[Hop]:
+def ring_plan(rank: int, ranks: int, size: int, link_scale: float = 1) -> list[Hop]:
     after, before = (rank + 1) % ranks, (rank - 1) % ranks
     copy = local_copy(rank, size)
     meet = copy.duration + 8 * US
-    sent = meet + 12 * US + size // 22
+    sent = meet + 12 * US + int(size * link_scale) // 22
     return [
         copy,
         local_copy(rank, size // 2, plane=1),
@@ -101,9 +101,9 @@ def ring_plan(rank: int, ranks: int, size: int) -> list[Hop]:
     ]
 
 
-def pair_plan(peer: int, size: int, sending: bool) -> list[Hop]:
+def pair_plan(peer: int, size: int, sending: bool, link_scale: float = 1) -> list[Hop]:
     """Both directions take four hops, so that all ranks draw the same random numbers."""
-    sent = 12 * US + size // 22
+    sent = 12 * US + int(size * link_scale) // 22
     done = wait(0, peer, sent + 4 * US)
     if sending:
         return [wait(0, peer, 4 * US), rdma_payload(peer, size), rdma_notify(peer), done]

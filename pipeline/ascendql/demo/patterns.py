@@ -15,17 +15,27 @@ from ascendql.demo.work import order, run_kernel, switch_profiling
 
 
 def message_size(device: Device, low_mb: int, high_mb: int) -> int:
-    return device.shared.randrange(low_mb * 16, high_mb * 16) * 65536
+    return scaled_size(device, device.shared.randrange(low_mb * 16, high_mb * 16))
+
+
+def scaled_size(device: Device, blocks: int) -> int:
+    """The bytes of a message that has so many blocks of 64 KiB at `message_scale` 1."""
+    return round(blocks * 16 * device.settings.message_scale) * 4096
+
+
+def mesh_hops(device: Device, size: int, transfer: str) -> list[Hop]:
+    return mesh_plan(device.rank, device.settings.ranks, size, transfer, device.settings.link_scale.get("HCCS", 1))
 
 
 def mesh_op(device: Device, group: Group, op: str, size: int) -> None:
     reducing = op == "allReduce"
-    hops = mesh_plan(device.rank, device.settings.ranks, size, "Reduce_Inline" if reducing else "Memcpy")
+    hops = mesh_hops(device, size, "Reduce_Inline" if reducing else "Memcpy")
     collective(device, group, op, hops, size, fused=reducing)
 
 
 def ring_op(device: Device, group: Group, size: int) -> None:
-    collective(device, group, "allReduce", ring_plan(device.rank, device.settings.ranks, size), size)
+    hops = ring_plan(device.rank, device.settings.ranks, size, device.settings.link_scale.get("ROCE", 1))
+    collective(device, group, "allReduce", hops, size)
 
 
 @contextmanager
@@ -39,12 +49,13 @@ def exchange(device: Device, group: Group) -> None:
     size = message_size(device, 2, 6)
     for sending in (device.rank % 2 == 0, device.rank % 2 == 1):
         peer = (device.rank + (1 if sending else -1)) % device.settings.ranks
-        collective(device, group, "send" if sending else "receive", pair_plan(peer, size, sending), size)
+        hops = pair_plan(peer, size, sending, device.settings.link_scale.get("ROCE", 1))
+        collective(device, group, "send" if sending else "receive", hops, size)
 
 
 def expanded_broadcast(device: Device, group: Group) -> None:
     size = message_size(device, 4, 8)
-    hops = [wait(0, U32, 2 * US), *mesh_plan(device.rank, device.settings.ranks, size, "Memcpy")]
+    hops = [wait(0, U32, 2 * US), *mesh_hops(device, size, "Memcpy")]
     order(device, device.main, group.kfc_stream)
     connection = offload(device, group, "hcom_broadcast_", "broadcastAicpuKernel", hops, size, mc2=False)
     done = max(hop.until or 0 for hop in hops) + 200 * US
@@ -55,7 +66,7 @@ def expanded_broadcast(device: Device, group: Group) -> None:
 
 def matmul_all_reduce(device: Device, group: Group) -> None:
     size = message_size(device, 14, 18)
-    hops = [wait(0, U32, 2 * US), *mesh_plan(device.rank, device.settings.ranks, size, "Reduce_Inline")]
+    hops = [wait(0, U32, 2 * US), *mesh_hops(device, size, "Reduce_Inline")]
     with blocking(device, device.main, group.kfc_stream):
         offload(device, group, FUSED.op_type, "MatmulAllReduceMc2AicpuKernel", hops, size, mc2=True)
         run_kernel(device, device.main, FUSED)

@@ -10,6 +10,7 @@ from ascendql.demo.units import MS, US
 
 FORMS = ("sqlite", "unified", "text")
 SLOW_KINDS = ("compute", "host", "link")
+LINKS = ("HCCS", "ROCE")
 
 
 class Conditions(TypedDict, total=False):
@@ -32,6 +33,19 @@ class Conditions(TypedDict, total=False):
     """Records the same job this much later."""
     kernel_scale: float
     """Multiplies the duration of every kernel on every rank."""
+    true_meetings: bool
+    """Simulates all ranks together, so that a call waits for its own ranks and for nothing else. Without it, each call
+    waits for a model of the job's slowest rank, as in the captures that the vendor's answers belong to."""
+    op_scale: Mapping[str, float]
+    """By operator type, multiplies the duration of its kernels. Needs `true_meetings`."""
+    rank_scale: Mapping[int, float]
+    """By rank, multiplies the duration of its kernels. Needs `true_meetings`."""
+    host_scale: float
+    """Multiplies the time that every host takes."""
+    link_scale: Mapping[str, float]
+    """By link, HCCS or ROCE, multiplies the time that a byte takes on it."""
+    message_scale: float
+    """Multiplies the size of every message."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +69,12 @@ class Settings:
     ranks_per_host: int | None = None
     recorded_after_s: int = 0
     kernel_scale: float = 1.0
+    true_meetings: bool = False
+    op_scale: Mapping[str, float] = field(default_factory=dict)
+    rank_scale: Mapping[int, float] = field(default_factory=dict)
+    host_scale: float = 1.0
+    link_scale: Mapping[str, float] = field(default_factory=dict)
+    message_scale: float = 1.0
 
     def __post_init__(self) -> None:
         if self.ranks < 2 or self.tasks < 1:
@@ -72,6 +92,7 @@ class Settings:
             ("stall", self.stall[0] if self.stall else None),
             ("late_start", self.late_start),
             *(("clock_skew_ns", rank) for rank in self.clock_skew_ns),
+            *(("rank_scale", rank) for rank in self.rank_scale),
         ):
             if rank is not None and not 0 <= rank < self.ranks:
                 raise ValueError(f"{option} names rank {rank}, but the job has ranks 0 to {self.ranks - 1}")
@@ -83,8 +104,28 @@ class Settings:
             raise ValueError("ranks_per_host must lie between 1 and 16")
         if len(set(map(self.host_of, self.clock_skew_ns))) < len(self.clock_skew_ns):
             raise ValueError("clock_skew_ns names two ranks of one host, which has one clock")
-        if not 0.25 <= self.kernel_scale <= 10:
-            raise ValueError("kernel_scale must lie between 0.25 and 10")
+        self._check_scales()
+
+    def _check_scales(self) -> None:
+        for option, scales in (
+            ("kernel_scale", [self.kernel_scale]),
+            ("op_scale", self.op_scale.values()),
+            ("rank_scale", self.rank_scale.values()),
+            ("host_scale", [self.host_scale]),
+            ("link_scale", self.link_scale.values()),
+            ("message_scale", [self.message_scale]),
+        ):
+            if not all(0.25 <= scale <= 10 for scale in scales):
+                raise ValueError(f"{option} must lie between 0.25 and 10")
+        if self.kernel_scale * min([1, *self.op_scale.values()]) * min([1, *self.rank_scale.values()]) < 0.25:
+            raise ValueError("kernel_scale, op_scale and rank_scale together must not go below 0.25")
+        if (self.op_scale or self.rank_scale) and not self.true_meetings:
+            raise ValueError("op_scale and rank_scale need true_meetings")
+        if unknown := set(self.link_scale) - set(LINKS):
+            raise ValueError(f"unknown link {min(unknown)!r}; choose one of {', '.join(LINKS)}")
+
+    def scale_of(self, op_type: str, rank: int) -> float:
+        return self.kernel_scale * self.op_scale.get(op_type, 1) * self.rank_scale.get(rank, 1)
 
     def slow_in(self, kind: str) -> int | None:
         """The rank that is slow in this way, if any."""

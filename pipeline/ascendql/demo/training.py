@@ -16,6 +16,7 @@ from ascendql.demo.patterns import (
     mesh_op,
     message_size,
     ring_op,
+    scaled_size,
     start_profiling,
     stop_profiling,
 )
@@ -130,4 +131,4 @@ def update(device: Device, ring: Group) -> None:
     with within(Scope("frame", "torch/optim/optimizer.py(465): wrapper"), *operators("Optimizer.step#AdamW.step")):
         run_kernel(device, device.main, OPTIMIZER)
     with within(Scope("frame", "train.py(74): reduce_metrics")), blocking(device, device.main, ring.streams[0]):
-        ring_op(device, ring, device.shared.randrange(2, 24) * 65536)
+        ring_op(device, ring, scaled_size(device, device.shared.randrange(2, 24)))

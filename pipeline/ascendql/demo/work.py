@@ -23,9 +23,13 @@ def run_kernel(device: Device, stream: Stream, kernel: Kernel, name: str | None 
     slow_rank = settings.slow_in("compute")
 
     def run() -> None:
-        nominal = kernel.micros * US * device.shared.uniform(0.93, 1.07) * settings.kernel_scale
+        nominal = (
+            kernel.micros * US * device.shared.uniform(0.93, 1.07) * settings.scale_of(kernel.op_type, device.rank)
+        )
         slowest = snap(nominal * (1 + JITTER if slow_rank is None else SLOW_FACTOR))
         own = snap(nominal * device.own.uniform(1 - JITTER, 1 + JITTER))
+        if settings.true_meetings:
+            own = slowest = snap(own * SLOW_FACTOR) if device.rank == slow_rank else own
         span = occupy(device, task, slowest if device.rank == slow_rank else own, slowest)
         while case == "bound" and device.mono(span[1]) / MS * 1000.0 * 1000.0 != device.mono(span[1]):
             span = span[0], span[1] - TICK
