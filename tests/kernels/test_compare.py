@@ -114,7 +114,7 @@ def test_a_data_loader_that_is_100_ms_slower_fails_the_step_gate_alone(made, ana
 
 def test_a_result_of_release_1_0_equals_the_same_capture_analysed_today(made, analysed, tmp_path):
     shutil.unpack_archive(ROOT / "tests/released/result-format-1.tar.xz", tmp_path, filter="data")
-    today = analysed(made(form="unified", ranks=2, slow_rank=1), emit="parquet")
+    today = analysed(made(form="unified", ranks=2, slow_rank=1, tasks=200), emit="parquet")
     assert rows(today, "SELECT max(lead_in_ns) > 0 FROM step_overall") == [(True,)]
     comparison = compare(tmp_path / "out", today, rank=0)
     statuses = {row["name"]: row["status"] for row in comparison.pairs[0].changes["figure"]}
