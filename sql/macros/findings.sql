@@ -10,13 +10,13 @@ CREATE MACRO as_percent(fraction) AS printf('%.0f%%', CAST(100 * fraction AS DOU
 
 -- The first three different names of a list that is ordered by weight.
 CREATE MACRO first_names(names) AS list_slice(
-    list_filter(list_slice(names, 1, 200), lambda name, at_index: list_position(names, name) = at_index), 1, 3
+    list_filter(list_slice(names, 1, 200), LAMBDA name, at_index: list_position(names, name) = at_index), 1, 3  -- noqa
 );
 
 CREATE MACRO as_names(names) AS array_to_string(names, ', ');
 
 -- SQL for these values, to stand after IN. Control characters would not survive a terminal, so such text is spelled in hex.
-CREATE MACRO sql_values(names) AS concat('(', array_to_string(list_transform(names, lambda name: CASE
+CREATE MACRO sql_values(names) AS concat('(', array_to_string(list_transform(names, LAMBDA name: CASE
     WHEN regexp_matches(name, '[\x00-\x1f\x7f-\x9f\x{202a}-\x{202e}\x{2066}-\x{2069}]') THEN 'decode(unhex(''' || hex(name) || '''))'
     ELSE '''' || replace(name, '''', '''''') || ''''
 END), ', '), ')');
@@ -52,7 +52,7 @@ CREATE MACRO phrase(wanted_topic, wanted_name) AS (
 );
 
 -- A template with each {name} replaced by that value of the JSON object `facts`. The name's ending gives the unit.
-CREATE MACRO with_facts(template, facts) AS array_to_string(list_transform(string_split_regex(template, '[{}]'), lambda part, at_index: CASE
+CREATE MACRO with_facts(template, facts) AS array_to_string(list_transform(string_split_regex(template, '[{}]'), LAMBDA part, at_index: CASE  -- noqa
     WHEN at_index % 2 = 1 THEN part
     WHEN ends_with(part, '_ns') THEN as_time(json_extract(facts, part)::DOUBLE)
     WHEN ends_with(part, '_share') THEN as_percent(json_extract(facts, part)::DOUBLE)

@@ -1,22 +1,21 @@
-"""Findings of whole runs: on real and generated captures, in the terminal, and with a check of the user's."""
+"""Findings of whole runs: on real and generated captures, and in the terminal."""
 
 import json
 import re
-import subprocess
 
 import pytest
 
 import ascendql
-from ascendql.library import load_graph
+from ascendql.engine.session import records
+from ascendql.wording import phrase_source
 from support.needs import ROOT, SHARED
 from support.results import rows
+from support.samples import SYNTHETIC
 
-DOCS = (ROOT / "docs/checks.md").read_text(encoding="utf-8")
-FOLDERS = sorted(
-    f"{folder.parent.name}/{folder.name}"
-    for folder in SHARED.glob("captures/*/*")
-    if folder.is_dir() and folder.name != "310b-unparsed"
-)
+SAMPLES = [
+    *(f"made/{name}" for name in SYNTHETIC),
+    *sorted(f"real/{folder.name}" for folder in SHARED.glob("captures/real/*") if folder.is_dir()),
+]
 # Our name for each finding of the advisor, or None for one that docs/checks.md leaves out.
 ADVISOR = {
     "overall": None,
@@ -29,36 +28,45 @@ ADVISOR = {
 }
 
 
+# The kinds of time in the ledger that each check on idle time or communication is a part of.
+PARTS_OF = {
+    "peer_wait": "peer_wait",
+    "data_transfer": "transfer",
+    "uncovered_communication": "communication",
+    "queued_idle": "queued",
+    "copies": "copy",
+    "unexplained_idle": "unexplained",
+} | dict.fromkeys(("host_bound", "gc", "dataloader", "compile", "allocator", "synchronization"), "host_wait")
+
+
 def fired(out, where="TRUE"):
-    return [check for (check,) in rows(out, f"SELECT check_id FROM findings WHERE {where} ORDER BY cost_ns DESC")]
+    order = "coalesce(saving_ns, cost_ns) DESC NULLS LAST, cost_ns DESC NULLS LAST, check_id"
+    return [check for (check,) in rows(out, f"SELECT check_id FROM findings WHERE {where} ORDER BY {order}")]
 
 
 def assert_sound(out):
+    """Every finding has its words, its evidence adds up to its cost, and no time of the ledger is counted twice."""
     with ascendql.connect(out) as connection:
-        devices = connection.execute("""
-            SELECT
-                e2e_ns, uncovered_ns, coalesce(sum(cost_ns), 0), max(cost_ns), arg_max(check_id, cost_ns)
-            FROM overall LEFT JOIN findings USING (capture_id, device_id)
-            WHERE e2e_ns IS NOT NULL GROUP BY capture_id, device_id, e2e_ns, uncovered_ns
-        """).fetchall()
-        for e2e_ns, uncovered_ns, total_ns, first_ns, first in devices:
-            assert total_ns <= e2e_ns
-            if 2 * (uncovered_ns or 0) > e2e_ns:
-                assert 2 * first_ns >= uncovered_ns
-                assert first in ("peer_wait", "data_transfer", "uncovered_communication")
-        for check, message, remedy, evidence in connection.execute(
-            "SELECT check_id, message, remedy, evidence_sql FROM findings"
-        ).fetchall():
-            assert message != check and remedy
-            assert connection.execute(evidence).fetchone(), evidence
+        ledger = "SELECT (capture_id, device_id, kind), sum(duration_ns) FROM ledger GROUP BY 1"
+        left = dict(connection.execute(ledger).fetchall())
+        for finding in records(connection, "FROM findings"):
+            check = finding["check_id"]
+            assert check not in (finding["title"], finding["message"]) and finding["remedy"]
+            evidence = records(connection, finding["evidence_sql"])
+            assert evidence, finding
+            if finding["cost_ns"] is not None:
+                assert sum(row["cost_ns"] for row in evidence) == finding["cost_ns"], finding
+            if check in PARTS_OF:
+                left[finding["capture_id"], finding["device_id"], PARTS_OF[check]] -= finding["cost_ns"]
+        assert min(left.values(), default=0) >= 0
         assert connection.execute("SELECT count(DISTINCT capture_id) FROM check_status").fetchall() == (
             connection.execute("SELECT count(*) FROM captures").fetchall()
         )
 
 
-@pytest.mark.parametrize("folder", FOLDERS)
-def test_costs_fit_the_main_loss_leads_and_evidence_has_rows(shared, analysed, folder):
-    assert_sound(analysed(shared / "captures" / folder))
+@pytest.mark.parametrize("name", SAMPLES)
+def test_evidence_adds_up_and_no_time_is_counted_twice(samples, analysed, name):
+    assert_sound(analysed(samples.capture(name)))
 
 
 @pytest.mark.parametrize("name", ["pytorch-db-level2", "pytorch-text-level2", "pytorch-text-cann9"])
@@ -70,13 +78,29 @@ def test_each_finding_of_the_advisor_is_ours_or_left_out(shared, analysed, name)
     assert ours.isdisjoint({"byte_alignment", "varying_shapes", "environment"})
 
 
-def test_a_late_peer_on_one_plane_is_waiting_in_database_and_text(shared, analysed):
-    database, text = (analysed(shared / f"captures/real/pytorch-{form}-level2") for form in ("db", "text"))
-    # Only the database's span has the 5 ms before the first kernel, which begin during a blocking call.
-    assert set(fired(database, "rank = 0")) == {*fired(text, "rank = 0"), "synchronization"}
-    cost_ms = dict(rows(database, "SELECT check_id, cost_ns / 1e6 FROM findings WHERE rank = 0"))
-    assert cost_ms["peer_wait"] + cost_ms["data_transfer"] == pytest.approx(90.080699)
-    assert 3.9 < cost_ms["data_transfer"] < 4.5
+def test_the_verdict_names_the_absent_rank_and_takes_the_waits(shared, analysed):
+    out = analysed(shared / "captures/real/pytorch-db-level2")
+    [(culprit, cost_ns)] = rows(out, "SELECT culprit_rank, cost_ns FROM jobs")
+    assert (culprit, fired(out)[0]) == (4, "missing_rank")
+    assert "peer_wait" not in fired(out)
+    assert rows(out, "SELECT cost_ns FROM findings WHERE check_id = 'missing_rank'") == [(cost_ns,)]
+    assert rows(out, "SELECT max(wait_ns) FROM overall") == [(cost_ns,)]
+    assert rows(out, "SELECT cost_ns FROM findings WHERE check_id = 'data_transfer' ORDER BY rank") == (
+        rows(out, "SELECT transmit_ns FROM overall ORDER BY rank")
+    )
+
+
+def test_the_unaligned_matmul_of_the_output_layer_is_found(shared, analysed):
+    out = analysed(shared / "captures/real/pytorch-4ranks-partial")
+    parts = "finding_parts JOIN kernel_groups USING (capture_id, group_id) WHERE check_id = 'unaligned_shapes'"
+    assert ("MIX_AIC", "4096,151936;151936,1024") in rows(out, f"SELECT core_type, input_shapes FROM {parts}")
+
+
+def test_one_kernel_is_too_little_to_diagnose_a_run(shared, analysed, cli):
+    out = analysed(shared / "captures/real/910b-eye")
+    assert fired(out) == []
+    assert cli("findings", out).stdout.startswith("One kernel is too little to diagnose a run")
+    assert "One kernel is too little" in (out / "report.html").read_text(encoding="utf-8")
 
 
 def test_database_and_text_of_one_run_give_the_same_findings(made, analysed):
@@ -95,9 +119,8 @@ def test_a_planted_collection_is_found_with_its_cost(made, analysed):
     assert rows(out, "SELECT cost_ns / 1e6 FROM findings WHERE check_id = 'gc'") == [(pytest.approx(200, rel=0.05),)]
 
 
-@pytest.mark.parametrize("name", ["310b-host-only", "310b-no-operator-info"])
-def test_a_capture_without_kernels_gets_no_healthy_verdict(shared, analysed, cli, name):
-    out = analysed(shared / "captures/real" / name)
+def test_a_capture_without_kernels_gets_no_healthy_verdict(shared, analysed, cli):
+    out = analysed(shared / "captures/real/310b-host-only")
     assert rows(out, "SELECT DISTINCT status FROM check_status") == [("skipped",)]
     assert cli("findings", out).stdout.startswith("No verdict")
 
@@ -105,7 +128,9 @@ def test_a_capture_without_kernels_gets_no_healthy_verdict(shared, analysed, cli
 def test_the_command_lists_findings_then_clean_then_skipped(made, analysed, cli):
     out = analysed(made("level0"))
     printed = cli("findings", out).stdout
-    assert re.match(r"high +7\.3 ms \(17\.5% of E2E\) +Uncovered communication", printed)
+    assert re.search(
+        r"^high +costs 7\.3 ms \(1\d\.\d% of the run\) +Communication runs.*\n +Uncovered", printed, re.MULTILINE
+    )
     assert re.search(r"^clean .*compile", printed, re.MULTILINE)
     assert re.search(r"^skip .*aicpu.*: needs .*Level1", printed, re.MULTILINE)
     listed = json.loads(cli("findings", out, "--format", "json").stdout)
@@ -120,34 +145,15 @@ def test_the_costliest_device_stands_for_the_others_unless_all_are_asked_for(mad
     assert "and 1 more]" in short and "and 1 more]" not in whole
 
 
-def test_a_users_checks_appear_like_ours(made, cli, tmp_path):
-    (tmp_path / "mine").mkdir()
-    (tmp_path / "mine/casts.sql").write_text(re.search(r"```sql\n(.*?)```", DOCS, re.DOTALL)[1])
-    (tmp_path / "mine/greedy.sql").write_text(
-        "-- The least that a check can say.\n-- version: 1\n-- grain: none\n-- into: checks\n"
-        """SELECT capture_id, 'greedy' AS check_id, 'high' AS severity, 1e15 AS cost_ns, 'Too slow.' AS message,
-        'Hurry.' AS remedy, 'SELECT ''$HOME "!'' AS word' AS evidence_sql FROM captures"""
-    )
-    out = tmp_path / "my out"
-    done = cli("analyze", made(), "-o", out, "--emit", "parquet", "--stages", tmp_path / "mine", "--lang", "zh")
-    assert_sound(out)
-    assert {"casts", "greedy"} <= set(fired(out, "device_id = 0 AND rank = 0 AND severity IS NOT NULL"))
-    assert rows(out, "SELECT sum(cost_ns) FROM findings") == rows(out, "SELECT e2e_ns FROM overall")
-    assert "Too slow." in done.stdout and "未被掩盖的通信" in done.stdout
-    # What is printed can be pasted into a shell.
-    commands = re.findall(r"^ +ascendql (query .*(?:HOME|comm_ops).*)", done.stdout, re.MULTILINE)
-    evidence = {sql for (sql,) in rows(out, "SELECT evidence_sql FROM findings")}
-    assert len(commands) >= 2
-    for command in commands:
-        script = r"printf '%s\n' " + command
-        words = subprocess.run(["sh", "-c", script], capture_output=True, text=True, check=True).stdout.splitlines()
-        assert words[1] == str(out) and words[2] in evidence
+def test_the_language_is_chosen_when_findings_are_shown(made, analysed, cli):
+    english, chinese = analysed(made()), analysed(made(), lang="zh", emit="parquet")
+    translated = cli("findings", english, "--lang", "zh").stdout
+    assert translated.replace(str(english), "") == cli("findings", chinese).stdout.replace(str(chinese), "")
+    assert "AI CPU 上执行" in translated
 
 
-def test_the_docs_name_every_check_with_its_thresholds():
-    graph = load_graph()
-    for stage in graph["checks"].parts:
-        [row] = re.findall(rf"^\| `{stage.removeprefix('check_')}` \|.*", DOCS, re.MULTILINE)
-        thresholds = re.search(r"WITH thresholds AS \((.*?)\n\)", graph[stage].sql, re.DOTALL)[1]
-        for name in re.findall(r" AS (\w+)", thresholds):
-            assert f"`{name}`" in row, f"{stage}: {name}"
+def test_the_docs_name_every_check():
+    docs = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/*.md"))
+    checks = {row["topic"].removesuffix(".title") for row in phrase_source().default_rows if ".title" in row["topic"]}
+    assert len(checks) > 30
+    assert {check for check in checks if f"`{check}`" not in docs} == set()

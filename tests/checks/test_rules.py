@@ -81,7 +81,9 @@ RULES = {
         "no_busy_pipe", lambda ns: groups(pipe("vec", 0.4) | {"total_ns": ns}), 200 * US, 199 * US, 200 * US
     ),
     "busy_pipe_share": Rule("limiting_pipe", lambda busy: groups(pipe("mte2", busy, 0.2)), 0.8, 0.799, MS),
-    "an arithmetic pipe is no limit": Rule("limiting_pipe", lambda name: groups(pipe(name, 0.9, 0.2)), "mte2", "vec", MS),
+    "an arithmetic pipe is no limit": Rule(
+        "limiting_pipe", lambda name: groups(pipe(name, 0.9, 0.2)), "mte2", "vec", MS
+    ),
     "matmul_multiple": Rule("unaligned_shapes", matmul, 1024 + 128, 1024 + 256, MS),
     "large_matmul_bytes": Rule("unaligned_shapes", lambda rows: matmul(rows=rows), 51405, 51404, MS),
     "a matmul on mixed cores": Rule("unaligned_shapes", lambda core: matmul(core=core), "MIX_AIC", "MIX_AIV", MS),
@@ -103,7 +105,9 @@ RULES = {
     "late launches that no other check explains": Rule(
         "host_bound", lambda cause: idle("host_wait", 5 * MS, cause), "unrecorded", "after_synchronize", 5 * MS
     ),
-    "device_wait_share: queued work": Rule("queued_idle", lambda ns: idle("queued", ns, "held"), 2 * MS, 2 * MS - 1, 2 * MS),
+    "device_wait_share: queued work": Rule(
+        "queued_idle", lambda ns: idle("queued", ns, "held"), 2 * MS, 2 * MS - 1, 2 * MS
+    ),
     "device_wait_share: copies": Rule("copies", lambda ns: idle("copy", ns), 2 * MS, 2 * MS - 1, 2 * MS),
     "unexplained_share": Rule("unexplained_idle", lambda ns: idle("unexplained", ns), 5 * MS, 5 * MS - 1, 5 * MS),
     "time outside the program is no finding": Rule(
@@ -112,15 +116,23 @@ RULES = {
     "host_activity_share": Rule("compile", lambda ns: delayed("compile", ns), MS, MS - 1, MS),
     "gc_pause_ns": Rule("gc", lambda ns: delayed("gc", US, longest_ns=ns), MS, MS - 1, US),
     "a pause only if the device waits": Rule("gc", lambda ns: delayed("gc", ns, longest_ns=9 * MS), 1, 0, 1),
-    "dataloader_fetch_ns": Rule("dataloader", lambda ns: delayed("dataloader", US, longest_ns=ns), 10 * MS, 10 * MS - 1, US),
+    "dataloader_fetch_ns": Rule(
+        "dataloader", lambda ns: delayed("dataloader", US, longest_ns=ns), 10 * MS, 10 * MS - 1, US
+    ),
     "compile_calls_share": Rule("compile", lambda ns: delayed("compile", US, total_ns=ns), 10 * MS, 10 * MS - 1, US),
-    "allocator_calls_ns": Rule("allocator", lambda ns: delayed("allocation", US, total_ns=ns), 10 * MS, 10 * MS - 1, US),
+    "allocator_calls_ns": Rule(
+        "allocator", lambda ns: delayed("allocation", US, total_ns=ns), 10 * MS, 10 * MS - 1, US
+    ),
     "the idle time that follows a blocking call": Rule(
         "synchronization", lambda ns: idle("host_wait", ns, "after_synchronize"), MS, MS - 1, MS
     ),
     "synchronize_ratio": Rule("synchronization", lambda count: delayed("synchronize", US, calls=count), 16, 15, US),
     "synchronize_calls": Rule(
-        "synchronization", lambda count: delayed("synchronize", US, calls=count) | {"overall": {"kernel_count": 2}}, 10, 9, US
+        "synchronization",
+        lambda count: delayed("synchronize", US, calls=count) | {"overall": {"kernel_count": 2}},
+        10,
+        9,
+        US,
     ),
     "sync_batch_norm_calls": Rule(
         "sync_batch_norm",
@@ -133,11 +145,19 @@ RULES = {
     "a default only with its symptom": Rule(
         "environment", lambda ns: delayed("allocation", ns) | variables(PYTORCH_NPU_ALLOC_CONF=None), MS, MS - 1, None
     ),
-    "aclnn_cache_entries": Rule("environment", lambda size: with_varying_shapes(ACLNN_CACHE_LIMIT=size), "9999", "10000", None),
-    "the network's settings are not blamed": Rule(
-        "environment", lambda name: calls({"transport": "RDMA"}) | variables(**{name: "4"}), "HCCL_ALGO", "HCCL_RDMA_SL", None
+    "aclnn_cache_entries": Rule(
+        "environment", lambda size: with_varying_shapes(ACLNN_CACHE_LIMIT=size), "9999", "10000", None
     ),
-    "device_wait_share: peers": Rule("peer_wait", lambda ns: calls({"ledger": {"peer_wait": ns}}), 2 * MS, 2 * MS - 1, 2 * MS),
+    "the network's settings are not blamed": Rule(
+        "environment",
+        lambda name: calls({"transport": "RDMA"}) | variables(**{name: "4"}),
+        "HCCL_ALGO",
+        "HCCL_RDMA_SL",
+        None,
+    ),
+    "device_wait_share: peers": Rule(
+        "peer_wait", lambda ns: calls({"ledger": {"peer_wait": ns}}), 2 * MS, 2 * MS - 1, 2 * MS
+    ),
     "a wait that the verdict explains is not counted again": Rule(
         "peer_wait",
         lambda cause: calls({}, ledger=[{"op_uid": 0, "kind": "peer_wait", "cause": cause, "duration_ns": 9 * MS}]),
@@ -145,14 +165,24 @@ RULES = {
         "slow_rank",
         9 * MS,
     ),
-    "device_wait_share: transfers": Rule("data_transfer", lambda ns: calls({"ledger": {"transfer": ns}}), 2 * MS, 2 * MS - 1, 2 * MS),
+    "device_wait_share: transfers": Rule(
+        "data_transfer", lambda ns: calls({"ledger": {"transfer": ns}}), 2 * MS, 2 * MS - 1, 2 * MS
+    ),
     "device_wait_share: calls of level 0": Rule(
         "uncovered_communication", lambda ns: calls({"ledger": {"communication": ns}}), 2 * MS, 2 * MS - 1, 2 * MS
     ),
-    "small_copy_bytes": Rule("small_packets", lambda size: calls({"size_bytes": size}, {}), 16 * MB - 1, 16 * MB, 10 * MS),
-    "small_rdma_bytes": Rule("small_packets", lambda size: calls({"size_bytes": size, "transport": "RDMA"}), MB - 1, MB, 10 * MS),
-    "small_calls_share": Rule("small_packets", lambda large: calls(*[{"size_bytes": MB}] * 4, *[{}] * large), 15, 16, 40 * MS),
-    "small_calls_run_share": Rule("small_packets", lambda ns: calls({"size_bytes": MB, "duration_ns": ns}), MS, MS - 1, MS),
+    "small_copy_bytes": Rule(
+        "small_packets", lambda size: calls({"size_bytes": size}, {}), 16 * MB - 1, 16 * MB, 10 * MS
+    ),
+    "small_rdma_bytes": Rule(
+        "small_packets", lambda size: calls({"size_bytes": size, "transport": "RDMA"}), MB - 1, MB, 10 * MS
+    ),
+    "small_calls_share": Rule(
+        "small_packets", lambda large: calls(*[{"size_bytes": MB}] * 4, *[{}] * large), 15, 16, 40 * MS
+    ),
+    "small_calls_run_share": Rule(
+        "small_packets", lambda ns: calls({"size_bytes": MB, "duration_ns": ns}), MS, MS - 1, MS
+    ),
     "rdma_timeout_ns": Rule(
         "retransmission", lambda ns: calls({"transport": "RDMA", "duration_ns": ns}), 4001 * MS, 4000 * MS, 4001 * MS
     ),
@@ -161,9 +191,13 @@ RULES = {
     "covered_transfer_share": Rule("contention", lambda ns: contended(uncovered_ns=ns), 10 * MS, 10 * MS + US, 10 * MS),
     "lone_transfer_share": Rule("contention", lambda ns: contended(lone_uncovered_ns=ns), 9501 * US, 9499 * US, 6 * MS),
     "slow_transfer_run_share": Rule(
-        "byte_alignment", lambda ns: calls({}, unaligned_copies=[{"op_uid": 0, "lost_ns": ns}]), 500 * US, 499 * US, 10 * MS
+        "byte_alignment",
+        lambda ns: calls({}, unaligned_copies=[{"op_uid": 0, "lost_ns": ns}]),
+        500 * US,
+        499 * US,
+        10 * MS,
     ),
-}  # fmt: skip
+}
 FIRING = {name: rule.tables(rule.fires) for name, rule in RULES.items()}
 
 

@@ -44,13 +44,15 @@ def test_every_call_is_matched_and_every_byte_is_on_a_link(troubled):
     )
 
 
-def test_the_verdict_is_a_finding_that_claims_no_time_twice(troubled):
-    checks = "check_id IN ('slow_rank', 'rank_stall', 'late_start')"
+def test_each_cause_is_one_finding_that_takes_its_waits(troubled):
+    checks = "check_id IN ('slow_rank', 'rank_stall', 'late_start', 'peer_wait')"
     found = rows(troubled, f"SELECT rank, check_id, cost_ns, evidence_sql FROM findings WHERE {checks} ORDER BY rank")
-    assert [row[:3] for row in found] == [(0, "slow_rank", None), (5, "rank_stall", None), (6, "late_start", None)]
-    slow, *others = (rows(troubled, row[3]) for row in found)
-    assert max(slow, key=lambda row: row[3])[1] == 0
-    assert [{row[-1] for row in shown} for shown in others] == [{5}, {6}]
+    assert [row[:2] for row in found] == [(0, "slow_rank"), (5, "rank_stall"), (6, "late_start")]
+    waits = [sum(row[-1] for row in rows(troubled, evidence)) for *_, evidence in found]
+    assert waits[1:] == pytest.approx([200 * MS, 17_000 * MS], rel=0.01)
+    assert [row[2] for row in found] == [*waits[:2], None]
+    assert rows(troubled, "SELECT cost_ns FROM stragglers WHERE reason IS NOT NULL") == [(ns,) for ns in waits]
+    assert rows(troubled, "SELECT cost_ns FROM jobs") == [(waits[0],)]
 
 
 def test_two_devices_without_ranks_are_one_job(made, analysed):

@@ -17,8 +17,8 @@ _ALL_FINDINGS = """(FROM findings UNION ALL BY NAME SELECT NULL::VARCHAR AS titl
     NULL::DOUBLE AS saving_share, NULL::BIGINT AS steps, NULL::VARCHAR AS facts WHERE FALSE)"""
 _ALL_STATUSES = "(FROM check_status UNION ALL BY NAME SELECT NULL::VARCHAR AS lacks WHERE FALSE)"
 # The devices of a job share one saving for each check, so their costs decide between them.
-_ORDER = """coalesce(saving_ns, cost_ns) DESC NULLS LAST, cost_ns DESC NULLS LAST, check_id, rank, capture_id, device_id,
-    message"""
+_ORDER = """coalesce(saving_ns, cost_ns) DESC NULLS LAST, cost_ns DESC NULLS LAST,
+    check_id, rank, capture_id, device_id, message"""
 # What holds up a job is no check of a device, so it has no status. In format 1 it has no cost either, and comes first.
 _FINDINGS = f"""SELECT *, is_checked IS NULL AS is_verdict FROM {_ALL_FINDINGS}
 LEFT JOIN (SELECT DISTINCT check_id, TRUE AS is_checked FROM check_status) USING (check_id)
@@ -116,7 +116,7 @@ def read_statuses(connection: Connection) -> tuple[list[str], list[tuple[Any, ..
 
 
 def reword(connection: Connection, lang: str) -> None:
-    """Make the views `findings` and `check_status` speak `lang`. Users' checks and results of format 1 keep their words."""
+    """Word the views `findings` and `check_status` in `lang`. Users' checks, and format 1, keep their words."""
     graph = load_graph()
     connection.execute(
         f"CREATE TABLE phrases AS {select_rows(graph['phrases'].columns, graph['phrases'].default_rows)}"

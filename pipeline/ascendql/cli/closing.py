@@ -8,7 +8,7 @@ from pathlib import Path
 from ascendql.analysis import Result
 from ascendql.answers.diagnosis import DIAGNOSIS_TABLES, Diagnosis, read_diagnosis
 from ascendql.answers.summary import FIGURE_TABLES, overview, read_figures
-from ascendql.cli.diagnosis import print_first_findings
+from ascendql.cli.diagnosis import SHOWN_AFTER_RUN, print_first_findings
 from ascendql.cli.printing import print_text, print_warning
 from ascendql.emit.whole import SUMMARY
 from ascendql.engine.session import Connection
@@ -58,13 +58,13 @@ def _print_overview(connection: Connection, out: Path, lang: str) -> None:
 
 
 def _print_verdicts(connection: Connection, diagnosis: Diagnosis) -> None:
-    """The verdict of each job, but for the sentences that the first finding repeats just below."""
-    first = diagnosis.findings[0].message if diagnosis.findings else ""
+    """The verdict of each job, but for the sentences that a finding repeats just below."""
+    shown = [finding.message for finding in diagnosis.split(SHOWN_AFTER_RUN)[0] if finding.is_verdict]
     jobs = connection.execute(
         "SELECT job_id, message FROM jobs WHERE ranks_loaded > 1 ORDER BY cost_ns DESC NULLS LAST, job_id"
     ).fetchall()
     for job_id, message in jobs[:_MAX_JOBS]:
-        if rest := message.removeprefix(first).strip():
+        if rest := min([message, *map(message.removeprefix, shown)], key=len).strip():
             print_text(f"\n{job_id}: {rest}")
     if len(jobs) > _MAX_JOBS:
         print_text(f"and {len(jobs) - _MAX_JOBS} more in the table jobs.")

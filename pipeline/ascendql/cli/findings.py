@@ -36,9 +36,7 @@ def findings(
         if shown != written:
             reword(connection, shown)
             if "facts" not in manifest.tables["findings"]["columns"]:
-                print_warning(
-                    f"An earlier release worded these findings. To translate them, analyse again with --lang {shown}."
-                )
+                print_warning(f"This result is too old to translate. Analyse again with --lang {shown}.")
         if form is not Format.table:
             print_rows(*read_statuses(connection), form)
             return

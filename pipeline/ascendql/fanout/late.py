@@ -1,4 +1,4 @@
-"""Users' stages that are written for one capture and read its findings, which exist only after the whole job is analysed."""
+"""Users' stages that are written for one capture and read its findings, which exist only once the job is analysed."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -30,8 +30,8 @@ def run_late_stages(
             s.is_source and s.name not in loaders and not s.default_rows for s in graph.needed([stage.name], loaders)
         ):
             raise StageError(
-                f"{stage.path}: a stage that reads findings or check_status runs on the Parquet files, so it cannot read "
-                "a private table of the capture too. Select what it needs in a public stage of its own, and read that."
+                f"{stage.path}: a stage that reads findings or check_status runs on the Parquet files, so it "
+                "cannot read a private table of the capture too. Select what it needs in a public stage of its own."
             )
     target = Target(place.scratch / "late", entry.capture_id, graph, options)
     stamp = partial(_stamp, entry.capture_id, select_table(place.new, "devices", entry.capture_id))

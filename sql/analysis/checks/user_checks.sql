@@ -7,7 +7,7 @@ SELECT
     c.needs,                                                                          -- as in check_status
     c.is_clean,                                                                       -- the check found nothing
     lower(c.severity) AS severity,                                                    -- as in findings; NULL to grade by the cost
-    coalesce(list_sum(list_transform(c.claims, lambda claim: claim.cost_ns))::BIGINT, c.cost_ns) AS cost_ns,  -- as in findings
+    coalesce(list_sum(list_transform(c.claims, LAMBDA claim: claim.cost_ns))::BIGINT, c.cost_ns) AS cost_ns,  -- as in findings
     CASE WHEN c.takes_rest THEN c.pool END AS cost_pool,                              -- the kind of time that stands for the cost, if the check names one
     c.place,                                                                          -- as in findings
     c.title,                                                                          -- as in findings

@@ -48,7 +48,7 @@ SELECT
     s.names IS NULL AS is_clean,
     if('ASCEND_LAUNCH_BLOCKING' IN s.names, 'high', 'low') AS severity,
     as_names(s.names) AS place,
-    to_json(map_from_entries(list_transform(s.names, lambda name: (name, TRUE)))) AS facts,
+    to_json(map_from_entries(list_transform(s.names, LAMBDA name: (name, TRUE)))) AS facts,
     'SELECT name, value FROM settings WHERE ' || capture_filter(capture_id) || ' AND name IN ' || sql_values(s.names) AS evidence_sql
 FROM checked_devices AS d
 LEFT JOIN suspects AS s USING (capture_id, device_id)

@@ -12,7 +12,7 @@ WITH fusible AS (
     WHERE
         -- No capture names tensors, so an output is taken to be read if an input has its shape. A run of equal kernels
         -- is a loop over different tensors.
-        list_has_any(list_filter(string_split(a.output_shapes, ';'), lambda shape: shape <> ''), string_split(b.input_shapes, ';'))
+        list_has_any(list_filter(string_split(a.output_shapes, ';'), LAMBDA shape: shape <> ''), string_split(b.input_shapes, ';'))
         AND a.group_id <> b.group_id AND a.core_type <> 'AI_CPU' AND b.core_type <> 'AI_CPU'
         AND (p.is_starved OR (a.vector_move_ratio > threshold('busy_pipe_share') AND b.vector_move_ratio > threshold('busy_pipe_share')))
 )

@@ -23,12 +23,12 @@ extents AS (
             -- The layout is not recorded. In all of them the last extent is a multiple of the head size, and the
             -- longest of the others is the sequence.
             WHEN is_attention
-                THEN list_filter([first_input[-1], list_max(first_input[1:-2])], lambda size: size % attention_multiple <> 0)
+                THEN list_filter([first_input[-1], list_max(first_input[1:-2])], LAMBDA size: size % attention_multiple <> 0)
             WHEN read_bytes >= threshold('large_matmul_bytes') THEN list_filter([
                 as_matrix(first_input, split_part(input_formats, ';', 1))[3],
                 as_matrix(second_input, split_part(input_formats, ';', 2))[3]
-            ], lambda size: size % matmul_multiple <> 0)
-        END[1]::BIGINT AS odd_extent
+            ], LAMBDA size: size % matmul_multiple <> 0)
+        END AS odd_extents
     FROM cube_kernels
     WHERE coalesce(arithmetic_ratio, 0) < threshold('busy_pipe_share')
 )
@@ -42,7 +42,7 @@ SELECT
     g.total_ns AS cost_ns,
     g.arithmetic_ratio / threshold('busy_pipe_share') AS scale,
     if(g.is_attention, 'attention', 'matmul') AS advice,
-    concat(g.operator, ' (', g.odd_extent, ')') AS detail,
+    concat(g.operator, ' (', g.odd_extents[1]::BIGINT, ')') AS detail,
     json_object('matmul_multiple', g.matmul_multiple::BIGINT, 'attention_multiple', g.attention_multiple::BIGINT) AS facts
 FROM checked_devices AS d
-LEFT JOIN extents AS g ON d.capture_id = g.capture_id AND d.device_id = g.device_id AND g.odd_extent IS NOT NULL
+LEFT JOIN extents AS g ON d.capture_id = g.capture_id AND d.device_id = g.device_id AND len(g.odd_extents) > 0

@@ -31,7 +31,9 @@ ranks AS (
     SELECT
         f.*,
         m.job_id,
-        m.stage
+        m.stage,
+        -- The length of its steps, had there been no late start or stall, which would hide every other wait.
+        (SELECT sum(e.usual_step_ns) FROM step_excess AS e WHERE e.member = f.member) AS usual_ns
     FROM rank_faults AS f
     INNER JOIN member_stages AS m ON f.member = m.member
 ),
@@ -56,12 +58,9 @@ causes AS (
     INNER JOIN ranks AS r ON h.job_id = r.job_id AND h.stage = r.stage
     GROUP BY h.job_id, h.stage, h.excess_ns
     UNION ALL
-    SELECT DISTINCT r.job_id, 'not_captured' AS verdict, NULL AS members, NULL AS stage, NULL AS excess_ns, NULL AS stall_steps
-    FROM ranks AS r
-    INNER JOIN step_excess AS e ON r.member = e.member
-    GROUP BY r.job_id, r.member, r.absent_ns
-    -- Usual steps, because a late start or a stall would hide every other wait.
-    HAVING r.absent_ns >= greatest(1, threshold('missing_rank_share') * sum(e.usual_step_ns))
+    SELECT DISTINCT job_id, 'not_captured' AS verdict, NULL AS members, NULL AS stage, NULL AS excess_ns, NULL AS stall_steps
+    FROM ranks
+    WHERE absent_ns >= threshold('missing_rank_share') * usual_ns AND absent_ns > 0
 )
 
 SELECT
