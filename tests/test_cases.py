@@ -18,6 +18,12 @@ MUST_PASS = [
     # Raw captures
     # The replay
     # The model and the chip
+    "moe-wait-as-compute",
+    "moe-slow-rank",
+    "attention-names",
+    "fused-matmul-name",
+    "transposed-bmm-flops",
+    "shape-coverage",
 ]
 
 

@@ -41,6 +41,14 @@ def micros(ns: float | None) -> str:
     return scaled(ns, 1000)
 
 
+def millis(ns: float | None) -> str:
+    return scaled(ns, 1e6, ",.3f")
+
+
+def as_count(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def mebibytes(size_bytes: int | None) -> str:
     return scaled(size_bytes, 2**20)
 

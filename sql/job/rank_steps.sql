@@ -4,7 +4,7 @@
 WITH split AS (
     SELECT
         *,
-        least(free_ns, greatest(0, e2e_ns - stage_ns - bubble_ns)) AS margin_ns
+        least(free_ns, greatest(0, e2e_ns - stage_ns - coalesce(bubble_ns, 0))) AS margin_ns
     FROM job_step_overall
 )
 
@@ -22,7 +22,7 @@ SELECT
     s.margin_ns,         -- free time before and after those; free_ns + margin_ns is the free_ns of step_overall
     s.communication_ns,  -- at least one call was under way, covered or not
     s.p2p_ns,            -- summed time of point-to-point calls
-    s.bubble_ns,         -- summed time of receive calls
+    s.bubble_ns,         -- the part of wait_ns in the pipeline's point-to-point calls
     s.stage_ns,          -- from the first kernel or call to the last, less bubble_ns
     s.preparing_ns,      -- from the step's start on the host to its first kernel or call
     s.wait_ns,           -- the part of uncovered_ns spent waiting for another rank

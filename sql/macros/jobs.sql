@@ -6,3 +6,7 @@ coalesce(hashed, named, regexp_extract(call_name, '__(\d+)_\d+_\d+$', 1));
 
 -- Of two middle values, the smaller: so one of two ranks is measured against the other, not against their mean.
 CREATE MACRO low_median(x) AS quantile_disc(x, 0.5);
+
+-- The idle share of a one-forward-one-backward pipeline whose stages are equal.
+CREATE MACRO even_bubble_share(stages, microbatches) AS
+CASE WHEN stages > 1 THEN (stages - 1) / (microbatches + stages - 1) END;

@@ -4,8 +4,40 @@
 CREATE MACRO tensor_dimensions(shapes, n) AS
 list_transform(
     string_split(split_part(shapes, ';', n), ','),
-    size -> CASE WHEN TRY_CAST(size AS BIGINT) > 0 THEN TRY_CAST(size AS DOUBLE) END
+    lambda size: CASE WHEN TRY_CAST(size AS BIGINT) > 0 THEN TRY_CAST(size AS DOUBLE) END  -- noqa: CP01
 );
+
+-- The dimensions of every tensor. An empty slot, which is a scalar or an absent input, has none.
+CREATE MACRO all_dimensions(shapes) AS
+list_transform(string_split(shapes, ';'), lambda shape: if(shape = '', [], tensor_dimensions(shape, 1)));  -- noqa: CP01
+
+CREATE MACRO elements(sizes) AS CASE WHEN list_count(sizes) = len(sizes) THEN list_product(sizes) END;
+
+-- The width of one element. Most types end in their bits: DT_BF16, INT8, FLOAT8_E4M3FN.
+CREATE MACRO tensor_bytes(data_type) AS CASE replace(data_type, 'DT_', '')
+    WHEN 'FLOAT' THEN 4
+    WHEN 'DOUBLE' THEN 8
+    WHEN 'BOOL' THEN 1
+    ELSE TRY_CAST(regexp_extract(data_type, '\d+') AS DOUBLE) / 8
+END;
+
+CREATE MACRO exact_sum(numbers) AS CASE WHEN list_count(numbers) = len(numbers) THEN list_sum(numbers) END;
+
+-- NULL if a dimension or a type is unknown.
+CREATE MACRO summed_bytes(tensors, data_types) AS
+exact_sum(list_transform(
+    list_zip(tensors, data_types[1:len(tensors)]),
+    lambda slot: if(len(slot[1]) = 0, 0, elements(slot[1]) * tensor_bytes(slot[2]))  -- noqa: CP01
+));
+
+-- The roles of kernel_patterns that do a model's matrix arithmetic.
+CREATE MACRO is_attention_role(role) AS ends_with(role, 'attention');
+CREATE MACRO is_cube_role(role) AS
+is_attention_role(role) OR role IN ('matmul', 'fused_matmul', 'grouped_matmul', 'fused_experts', 'conv');
+
+-- A sliding window has the same mask as causal attention. Only the counters, a row of kernel_pipes, show that it does less.
+CREATE MACRO possible_flops(flops, role, pipes) AS
+if(role = 'attention' AND pipes.is_possible AND flops > 8192 * pipes.mac_cycles, NULL, flops);
 
 -- [matrices, rows, columns] of a tensor. FRACTAL_NZ ends in column tiles, row tiles, and a tile's rows and columns.
 CREATE MACRO as_matrix(sizes, layout) AS CASE
@@ -15,6 +47,13 @@ CREATE MACRO as_matrix(sizes, layout) AS CASE
     WHEN contains(layout, 'FRACTAL') OR contains(layout, 'C0') THEN NULL
     ELSE [coalesce(list_product(sizes[:-3]), 1), sizes[-2], sizes[-1]]
 END;
+
+-- Whether a row with a step, rank, device and capture passes the filters of a row of top_choices.
+CREATE MACRO is_chosen(found, choices) AS
+(choices.step_id IS NULL OR found.step_id = choices.step_id)
+AND (choices.rank IS NULL OR found.rank = choices.rank)
+AND (choices.device_id IS NULL OR found.device_id = choices.device_id)
+AND (choices.capture_id IS NULL OR found.capture_id = choices.capture_id);
 
 -- `keyed` has duration_ns, bound_pipe, bound_ratio and flops; its other columns make the groups.
 CREATE MACRO kernel_figures(keyed) AS TABLE

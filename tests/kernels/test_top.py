@@ -38,8 +38,8 @@ MULTIPLICATIONS = [
 
 def test_operations_follow_from_shapes_and_formats(run_stage):
     columns = ("op_type", "input_shapes", "input_formats", "output_shapes", "output_formats")
-    runs = [dict(zip(columns, case, strict=False), task_uid=uid) for uid, case in enumerate(MULTIPLICATIONS)]
-    found = run_stage("kernels", columns="flops", order="task_uid", kernel_runs=runs)
+    operators = [dict(zip(columns, case, strict=False), operator_id=n) for n, case in enumerate(MULTIPLICATIONS)]
+    found = run_stage("operator_work", columns="flops", order="operator_id", operators=operators)
     assert found == [(case[-1] and 2 * case[-1],) for case in MULTIPLICATIONS]
 
 

@@ -8,7 +8,7 @@ from ascendql.errors import AscendqlError
 from ascendql.loaders import rows_loader
 from ascendql.options import require_choice
 from ascendql.result.connection import open_views
-from ascendql.result.stages import Row, fetch_rows, table_loaders
+from ascendql.result.stages import Row, fetch_rows, recorded_loaders
 
 KEYS = {
     "type": ("op_type", "core_type"),
@@ -28,17 +28,20 @@ FIGURES = (
     "bound_pipe",
     "bound_ratio",
     "tflops",
+    "peak_share",
+    "gbps",
+    "per_step_ns",
 )
 
 _TABLES = ("kernels", "launches")
-_LEVEL_1 = "profiler_level=ProfilerLevel.Level1 in torch_npu.profiler, or msprof --task-time=l1"
-_PIPES = (
+LEVEL_1 = "profiler_level=ProfilerLevel.Level1 in torch_npu.profiler, or msprof --task-time=l1"
+PIPES = (
     "aic_metrics=AiCMetrics.PipeUtilization at Level1 in torch_npu.profiler, or msprof --aic-metrics=PipeUtilization"
 )
 _NOT_COLLECTED = {
-    "type": f"operator types and shapes were not collected. They need profiling level 1: {_LEVEL_1}.",
-    "shape": f"input shapes were not collected. They need profiling level 1: {_LEVEL_1}.",
-    "name": f"kernel names were not collected. Profile with {_LEVEL_1}.",
+    "type": f"operator types and shapes were not collected. They need profiling level 1: {LEVEL_1}.",
+    "shape": f"input shapes were not collected. They need profiling level 1: {LEVEL_1}.",
+    "name": f"kernel names were not collected. Profile with {LEVEL_1}.",
     "operator": "the framework's operators were not collected. "
     "Profile with torch_npu.profiler, and ProfilerActivity.CPU among its activities.",
     "module": "modules and call stacks were not collected. "
@@ -77,7 +80,7 @@ def top_kernels(out: Path, by: str | None = None, selection: Selection | None = 
     grouping, notes = by or "type", []
     rows = _groups(out, grouping, selection)
     if not rows:
-        raise AscendqlError(_why_no_kernels(out, selection))
+        raise AscendqlError(why_no_kernels(out, selection))
     if by is None and not _is_collected(grouping, rows):
         notes.append(f"{_NOT_COLLECTED[grouping]} Kernels are grouped by name instead.")
         grouping, rows = "name", _groups(out, "name", selection)
@@ -90,7 +93,7 @@ def top_kernels(out: Path, by: str | None = None, selection: Selection | None = 
 
 def _groups(out: Path, by: str, selection: Selection) -> list[Row]:
     keys = ", ".join(KEYS[by])
-    loaders = table_loaders(out, _TABLES)
+    loaders = recorded_loaders(out, _TABLES)
     loaders["top_choices"] = rows_loader([asdict(selection) | {"group_by": by}])
     query = f"SELECT {keys}, {', '.join(FIGURES)} FROM top_kernels ORDER BY total_ns DESC, {keys}"
     return fetch_rows(loaders, {"top_kernels": query})["top_kernels"]
@@ -101,7 +104,7 @@ def _is_collected(by: str, rows: list[Row]) -> bool:
     return any(row[key] is not None for row in rows)
 
 
-def _why_no_kernels(out: Path, selection: Selection) -> str:
+def why_no_kernels(out: Path, selection: Selection) -> str:
     chosen = {column: value for column, value in asdict(selection).items() if value is not None}
     with open_views(out, ["kernels"]) as connection:
         if not chosen or not scalar(connection, "SELECT count(*) FROM kernels WHERE NOT is_warmup"):
@@ -125,4 +128,4 @@ def _why_no_pipes(out: Path) -> str:
     with open_views(out, ["quality"]) as connection:
         if scalar(connection, "SELECT count(*) FROM quality WHERE code = 'impossible_counters'"):
             return "no limiting pipe is given, because the hardware counters are impossible. See the table quality."
-    return f"the limiting pipe needs hardware counters that were not collected. Profile with {_PIPES}."
+    return f"the limiting pipe needs hardware counters that were not collected. Profile with {PIPES}."

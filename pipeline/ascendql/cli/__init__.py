@@ -12,7 +12,23 @@ import sys
 
 import typer
 
-from ascendql.cli import analyze, compare, demo, findings, inspect, memory, query, stages, steps, summary, top, trace
+from ascendql.cli import (
+    analyze,
+    cluster,
+    compare,
+    demo,
+    findings,
+    inspect,
+    kernel,
+    memory,
+    model,
+    query,
+    stages,
+    steps,
+    summary,
+    top,
+    trace,
+)
 from ascendql.cli.exits import EXIT_BAD_INPUT as EXIT_BAD_INPUT
 from ascendql.cli.exits import EXIT_INTERRUPTED as EXIT_INTERRUPTED
 from ascendql.cli.exits import report_failure
@@ -24,6 +40,9 @@ for command in (
     query.query,
     summary.summary,
     top.top,
+    kernel.kernel,
+    model.model,
+    cluster.cluster,
     steps.steps,
     memory.memory,
     trace.trace,

@@ -21,6 +21,10 @@ class Language(StrEnum):
 
 Out = Annotated[Path, typer.Argument(metavar="OUT", help="A result folder of `ascendql analyze`.")]
 FormatOption = Annotated[Format, typer.Option("--format", help="How rows are printed.")]
+StepOption = Annotated[int | None, typer.Option("--step", help="Only this step.")]
+RankOption = Annotated[int | None, typer.Option("--rank", help="Only this rank.")]
+DeviceOption = Annotated[int | None, typer.Option("--device", help="Only devices with this number.")]
+CaptureOption = Annotated[str | None, typer.Option("--capture", metavar="ID", help="Only this capture_id.")]
 LanguageOption = Annotated[Language, typer.Option("--lang", help="Language of the summary, findings and report.")]
 StagesOption = Annotated[
     Path | None, typer.Option("--stages", metavar="DIR", help="A folder of your own stages and checks.")

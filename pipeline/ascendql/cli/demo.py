@@ -15,7 +15,9 @@ def demo(
     tasks: Annotated[int | None, typer.Option(help="About how many tasks each device runs.")] = None,
     ranks: Annotated[int, typer.Option(help="More than one writes a job: a capture per rank.")] = 1,
     slow_rank: Annotated[int | None, typer.Option(help="The rank of the job whose kernels are slower.")] = None,
-    scenario: Annotated[str, typer.Option(help="train, graph, mixed, level0, two-devices or bench.")] = "train",
+    scenario: Annotated[
+        str, typer.Option(help="train, llm, moe, graph, mixed, level0, two-devices or bench.")
+    ] = "train",
     form: Annotated[str, typer.Option(help="sqlite (a PROF_* folder), unified or text (PyTorch).")] = "sqlite",
     seed: int = 1,
     true_meetings: Annotated[

@@ -6,6 +6,7 @@ import json
 import math
 import re
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from itertools import chain, islice
@@ -14,6 +15,7 @@ from typing import Any
 from ascendql.cli.arguments import Format
 
 MAX_TABLE_ROWS = 200
+WIDTH = 100
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _FORMULA = re.compile(r"[=+\-@\t\r](?![\d.]*%?$)")
 
@@ -25,6 +27,12 @@ def harmless(text: str) -> str:
 
 def print_text(text: str) -> None:
     print("\n".join(map(harmless, text.split("\n"))))
+
+
+def print_paragraph(text: str, label: str = "") -> None:
+    """Wrapped to the width of a terminal, with later lines indented as far as the label reaches."""
+    for line in text.split("\n"):
+        print(textwrap.fill(harmless(line), WIDTH, initial_indent=label, subsequent_indent=" " * len(label)))
 
 
 def print_error(message: str, label: str = "error") -> None:
@@ -73,7 +81,7 @@ def _print_table(headers: Sequence[str], rows: list[Sequence[Any]]) -> None:
 
 
 def _is_figure(value: object) -> bool:
-    return value is None or bool(re.fullmatch(r"[-+]?[\d,.]+(e[-+]?\d+)?%?|N/A|", str(value)))
+    return value is None or bool(re.fullmatch(r">?[-+]?[\d,.]+(e[-+]?\d+)?%?|N/A|", str(value)))
 
 
 def _csv_cell(value: object) -> object:

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from ascendql.cli.arguments import Format, FormatOption, Out
+from ascendql.cli.arguments import CaptureOption, DeviceOption, Format, FormatOption, Out, RankOption, StepOption
 from ascendql.cli.printing import print_rows, print_warning
 from ascendql.compat import StrEnum
-from ascendql.units import UNKNOWN, as_percent, micros, scaled
+from ascendql.units import UNKNOWN, as_number, as_percent, micros, millis, scaled
 
 TABLE_ROWS = 20
 
@@ -27,13 +27,16 @@ def top(
     limit: Annotated[
         int | None, typer.Option(min=1, metavar="N", help=f"Default: {TABLE_ROWS} rows in a table, else all.")
     ] = None,
-    step: Annotated[int | None, typer.Option(help="Only this step.")] = None,
-    rank: Annotated[int | None, typer.Option(help="Only this rank. Default: all devices together.")] = None,
-    device: Annotated[int | None, typer.Option(help="Only devices with this number.")] = None,
-    capture: Annotated[str | None, typer.Option(metavar="ID", help="Only this capture_id.")] = None,
+    step: StepOption = None,
+    rank: RankOption = None,
+    device: DeviceOption = None,
+    capture: CaptureOption = None,
     form: FormatOption = Format.table,
 ) -> None:
     """Show where device time goes, and what limits each group of kernels.
+
+    ms/step is the time in one step of one device. limit is the busiest pipe, and peak is the
+    share of the chip's TFLOPS.
 
     \b
     Example:
@@ -51,22 +54,32 @@ def top(
         print_rows([*keys, *FIGURES], (list(row.values()) for row in found.rows[:limit]), form)
         return
     shown = found.rows[: limit or TABLE_ROWS]
-    headers = [*keys, "count", "total us", "share", "median us", "p95 us", "limiting pipe", "TFLOPS"]
-    print_rows(headers, ([*(row[key] or UNKNOWN for key in keys), *_cells(row)] for row in shown), form)
+    names = [key for key in keys if key != "core_type"]
+    headers = [*names, "count", "ms/step", "share", "median us", "limit", "TFLOPS", "peak", "GB/s"]
+    print_rows(headers, ([*_names(row, names, shown), *_cells(row)] for row in shown), form)
     if rest := found.rows[len(shown) :]:
         share = as_percent(sum(row["share"] or 0 for row in rest))
         print(f"The other {len(rest):,} hold {share} of the time; --limit shows more.", file=sys.stderr)
     if devices > 1 and rank is None and device is None and capture is None:
-        print(f"These are {devices} devices together; --rank or --device picks one.", file=sys.stderr)
+        print(f"These are {devices} devices together, and ms/step is their mean; --rank picks one.", file=sys.stderr)
+
+
+def _names(row: dict[str, Any], keys: list[str], shown: list[dict[str, Any]]) -> list[str]:
+    """To save width, the core type is given only where it alone tells two rows apart."""
+    names = [row[key] or UNKNOWN for key in keys]
+    if sum(all(other[key] == row[key] for key in keys) for other in shown) > 1:
+        names[0] += f" ({row['core_type']})"
+    return names
 
 
 def _cells(row: dict[str, Any]) -> list[str]:
     return [
         f"{row['count']:,}",
-        micros(row["total_ns"]),
+        millis(row["per_step_ns"]),
         as_percent(row["share"]),
         micros(row["median_ns"]),
-        micros(row["p95_ns"]),
         f"{row['bound_pipe']} {scaled(row['bound_ratio'], spec='.0%')}" if row["bound_pipe"] else UNKNOWN,
         "" if row["tflops"] is None else scaled(row["tflops"]),
+        "" if row["peak_share"] is None else scaled(row["peak_share"], spec=".0%"),
+        "" if row["gbps"] is None else as_number(row["gbps"]),
     ]

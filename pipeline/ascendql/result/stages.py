@@ -10,13 +10,13 @@ import duckdb
 from ascendql.engine.graph import Graph
 from ascendql.engine.run import Loader, Settings, Sink, query_loader, run_stages
 from ascendql.engine.session import Connection, open_database, records
-from ascendql.errors import StageError
+from ascendql.errors import ResultError, StageError
 from ascendql.library import PER_CAPTURE, load_graph
-from ascendql.loaders import NO_ROWS
+from ascendql.loaders import NO_ROWS, threshold_loaders
 from ascendql.options import Resources
 from ascendql.result.catalog import select_table
 from ascendql.result.connection import require_readable
-from ascendql.result.manifest import CaptureEntry
+from ascendql.result.manifest import CaptureEntry, read_manifest
 
 Row = dict[str, Any]
 
@@ -24,6 +24,21 @@ Row = dict[str, Any]
 def table_loaders(out: Path, tables: Iterable[str]) -> dict[str, Loader]:
     """Loaders that give the stored tables, of all captures together."""
     return {table: query_loader(select_table(out, table), view=True) for table in tables}
+
+
+def recorded_loaders(out: Path, tables: Iterable[str]) -> dict[str, Loader]:
+    """The stored tables and thresholds. A column that is newer than the result is NULL; a newer table is an error."""
+    manifest, graph = read_manifest(out), load_graph()
+    loaders = threshold_loaders(manifest.options.get("overrides", ()))
+    for table in tables:
+        if table not in manifest.tables:
+            raise ResultError(f"{out} is from an earlier release and has no table {table}. Analyse the captures again.")
+        stored = manifest.tables[table]["columns"]
+        added = "".join(
+            f", NULL::{kind} AS {name}" for name, kind in graph[table].columns.items() if name not in stored
+        )
+        loaders[table] = query_loader(f"SELECT *{added} FROM ({select_table(out, table)})", view=True)
+    return loaders
 
 
 def empty_table_loaders(graph: Graph, entries: Iterable[CaptureEntry]) -> dict[str, Loader]:

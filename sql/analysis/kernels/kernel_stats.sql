@@ -29,6 +29,6 @@ SELECT
     max_ns,         -- the longest
     bound_pipe,     -- the pipe that limits most of this time; NULL without usable counters
     bound_ratio,    -- how busy that pipe was in the kernels that it limits, 0 to 1, weighted by time
-    tflops          -- achieved by a matrix multiplication, in 10^12 operations a second
+    tflops          -- achieved by its kernels that have flops, in 10^12 operations a second
 FROM kernel_figures(keyed)
 ORDER BY device_id ASC, total_ns DESC, op_type ASC, core_type ASC, input_shapes ASC

@@ -1,5 +1,5 @@
 -- One row per execution of a compute operator. One that no record describes has a NULL name.
--- version: 1
+-- version: 2
 -- grain: task_uid
 SELECT
     k.device_id,           -- NPU number on its host
@@ -24,19 +24,21 @@ SELECT
     o.output_formats,      -- one per output tensor
     p.bound_pipe,          -- the busiest pipe: mac, vec, scalar, mte1, mte2, mte3 or fixpipe; NULL without usable counters
     p.bound_ratio,         -- the share of its core's time in which that pipe was busy, 0 to 1
-    m.flops,               -- operations of a matrix multiplication, from its shapes; NULL for other kernels
+    possible_flops(w.flops, r.role, p) AS flops,          -- operations of a matmul, attention or convolution, from its shapes; NULL if they do not tell
     o.is_dynamic,          -- whether it was compiled for shapes that can vary
     k.model_id,            -- the graph it belongs to; NULL when launched op by op
     k.connection_id,       -- shared with the CANN call that launched it
-    k.is_communication,    -- it drives a collective, and does not count as computing
-    k.is_warmup            -- it started before collection began
+    k.is_communication,    -- it drives a collective or only exchanges data, and does not count as computing
+    k.is_warmup,           -- it started before collection began
+    r.role,                -- what it is in a model, by kernel_patterns: matmul, attention, norm, exchange, layout, ...
+    w.bytes_moved,         -- the size of its inputs and outputs; NULL if it touches only a part of them
+    possible_flops(w.flops, r.role, p) / nullif(k.duration_ns * h.peak_tflops * w.relative_peak * 1000, 0)
+        AS peak_share      -- flops over what the chip could do in its time with its data type, 0 to 1
 FROM kernel_runs AS k
 INNER JOIN operators AS o USING (operator_id)
 LEFT JOIN work_launches AS s USING (task_uid)
 LEFT JOIN kernel_pipes AS p USING (task_uid)
-LEFT JOIN matmul_shapes AS m
-    ON
-        o.op_type = m.op_type AND o.input_shapes = m.input_shapes AND o.output_shapes = m.output_shapes
-        AND o.input_formats IS NOT DISTINCT FROM m.input_formats
-        AND o.output_formats IS NOT DISTINCT FROM m.output_formats
+LEFT JOIN operator_roles AS r USING (operator_id)
+LEFT JOIN operator_work AS w USING (operator_id)
+LEFT JOIN chip_peaks AS h ON k.device_id = h.device_id
 LEFT JOIN kernel_classes AS c USING (task_uid)

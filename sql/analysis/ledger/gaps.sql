@@ -16,7 +16,7 @@ first_steps AS (
     SELECT
         device_id,
         min(start_ns) AS start_ns
-    FROM steps
+    FROM step_spans
     WHERE source <> 'capture'
     GROUP BY device_id
 ),

@@ -44,7 +44,7 @@ unfollowed_gaps AS (
         g.start_ns,
         s.step_id
     FROM (SELECT * FROM gaps WHERE next_task_uid IS NULL AND next_op_uid IS NULL) AS g
-    ASOF INNER JOIN steps AS s ON g.device_id = s.device_id AND g.start_ns >= s.start_ns
+    ASOF INNER JOIN step_spans AS s ON g.device_id = s.device_id AND g.start_ns >= s.start_ns
     WHERE g.start_ns < s.end_ns
 )
 

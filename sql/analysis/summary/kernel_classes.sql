@@ -2,21 +2,23 @@
 -- version: 1
 -- grain: task_uid
 -- scope: private
+-- As in the vendor's summary, a role gives a class only where the type is recorded.
 WITH operator_classes AS MATERIALIZED (
     SELECT
-        operator_id,
+        o.operator_id,
         CASE
-            WHEN lower(name) LIKE 'aclnninplacecopy%tensormove%' THEN 'tensor_move'
-            WHEN lower(name) IN ('allgathermatmul', 'matmulreducescatter', 'matmulallreduce') THEN 'fused_comm'
+            WHEN lower(o.name) LIKE 'aclnninplacecopy%tensormove%' THEN 'tensor_move'
+            WHEN r.role IN ('fused_matmul', 'fused_experts') THEN 'fused_comm'
         END AS named_class,
         CASE
-            WHEN contains(lower(op_type), 'pagedattention') THEN 'paged_attention'
-            WHEN regexp_matches(lower(op_type), 'flashattention|fusedinferattention') THEN 'fa'
-            WHEN starts_with(lower(op_type), 'conv') THEN 'conv'
-            WHEN contains(lower(op_type), 'matmul') THEN 'matmul'
+            WHEN o.op_type IS NULL THEN NULL
+            WHEN r.role IN ('paged_attention', 'conv') THEN r.role
+            WHEN is_attention_role(r.role) THEN 'fa'
+            WHEN r.role IN ('matmul', 'grouped_matmul') THEN 'matmul'
         END AS typed_class,
-        coalesce(core_type, host_type) IN ('AI_CORE', 'MIX_AIC', 'KERNEL_AICORE', 'KERNEL_MIX_AIC') AS is_for_cube
-    FROM operators
+        r.is_cube AS is_for_cube
+    FROM operators AS o
+    INNER JOIN operator_roles AS r USING (operator_id)
 ),
 
 families AS (

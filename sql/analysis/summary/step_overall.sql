@@ -22,7 +22,7 @@ SELECT
     transmit_ns,            -- the part spent moving data: the ledger's transfer
     worst_wait_ns,          -- as vendor_wait_ns, on each group's plane that waits most
     sdma_ns,                -- summed time of copies on the streams that compute
-    bubble_ns,              -- summed time of receive calls
+    bubble_ns,              -- the part of wait_ns in the pipeline's point-to-point calls
     p2p_ns,                 -- summed time of point-to-point calls
     stage_ns,               -- from the first kernel or call to the last, less bubble_ns
     preparing_ns,           -- from the step's start on the host to its first kernel or call

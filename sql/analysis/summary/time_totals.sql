@@ -27,7 +27,7 @@ WITH known AS (
 ),
 
 scopes AS (
-    SELECT device_id, step_id FROM steps
+    SELECT device_id, step_id FROM step_spans
     ANTI JOIN (SELECT * FROM known WHERE is_reported) AS k USING (device_id)
     UNION ALL
     SELECT device_id, step_id FROM step_table

@@ -1,5 +1,5 @@
--- One row per execution of a collective or point-to-point call.
--- version: 1
+-- One row per execution of a collective or point-to-point call, or of a kernel that only exchanges data.
+-- version: 2
 -- grain: op_uid
 WITH pieces AS (
     SELECT
@@ -34,10 +34,10 @@ sections AS (
 
 SELECT
     o.device_id,                                      -- NPU number on its host
-    o.op_uid,                                         -- unique in the capture; rises with device and start
+    o.op_uid,                                         -- unique in the capture; rises with device and start, first for calls and then for kernels
     o.name,                                           -- the vendor's, with group, number and replay: hcom_allReduce__271_0_1
     known_text(o.op_type) AS op_type,                 -- such as hcom_allReduce_; NULL at level 0
-    o.kind,                                           -- allReduce, allGather, reduceScatter, send, ..., from the name
+    o.kind,                                           -- allReduce, allGather, reduceScatter, send, ..., from the name; dispatch or combine for a kernel
     o.kind IN ('send', 'receive', 'batchSendRecv') AS is_p2p,  -- it is between two ranks, not the whole group
     known_text(o.group_name) AS group_name,           -- the group's string where it is known, else its hash
     known_text(o.group_hash) AS group_hash,           -- the same on every rank of the group
@@ -59,6 +59,7 @@ SELECT
     coalesce(whole_ns(m.synchronization), r.synchronization_ns) AS synchronization_ns,  -- the vendor's Synchronization Time: that wait before the first transfer
     greatest(whole_ns(m.longest_wait), r.wait_ns) AS peer_wait_ns,  -- the vendor's Wait Time of the plane that waits most; see comm_waits
     CAST(CASE
+        WHEN o.task_uid IS NOT NULL THEN o.excess_ns
         WHEN coalesce(greatest(m.longest_wait, m.longest_transit, r.wait_ns, r.transit_ns, k.transfer_ns), 0) <= 0 THEN NULL
         -- A late peer shows on any one plane, but the planes also wait while the busiest of them transfers.
         WHEN m.owner IS NOT NULL
@@ -69,7 +70,8 @@ SELECT
     l.base_tid AS tid,                                -- its row in comm_lanes
     o.connection_id,                                  -- shared with the CANN call that launched it
     o.model_id,                                       -- the graph it belongs to; NULL when launched op by op
-    o.is_warmup                                       -- it started before collection began
+    o.is_warmup,                                      -- it started before collection began
+    o.task_uid                                        -- its row in kernels, if it is a kernel
 FROM comm_runs AS o
 LEFT JOIN work_launches AS s ON o.op_uid = s.op_uid
 LEFT JOIN measured AS m ON o.op_uid = m.owner

@@ -107,11 +107,11 @@ placed AS (
         w.*,
         if(d.is_host_range AND NOT w.is_replayed, coalesce(w.issue_ns, w.start_ns), w.start_ns) AS at_ns
     FROM launched AS w
-    LEFT JOIN (SELECT device_id, bool_or(is_host_range) AS is_host_range FROM steps GROUP BY device_id) AS d USING (device_id)
+    LEFT JOIN (SELECT device_id, bool_or(is_host_range) AS is_host_range FROM step_spans GROUP BY device_id) AS d USING (device_id)
 )
 
 SELECT
     w.* EXCLUDE (at_ns),
     if(w.at_ns <= s.end_ns, s.step_id, NULL) AS step_id
 FROM placed AS w
-ASOF LEFT JOIN steps AS s ON w.device_id = s.device_id AND w.at_ns >= s.start_ns
+ASOF LEFT JOIN step_spans AS s ON w.device_id = s.device_id AND w.at_ns >= s.start_ns

@@ -10,7 +10,7 @@ WITH unnamed AS (
     FROM rec_tasks AS t
     ANTI JOIN rec_kernels AS k ON t.task_uid = k.task_uid
     -- A collective can run on the vector cores.
-    ANTI JOIN comm_runs AS o ON t.device_id = o.device_id AND t.connection_id = o.connection_id
+    ANTI JOIN rec_comm_ops AS o ON t.device_id = o.device_id AND t.connection_id = known_id(o.connection_id)
     WHERE t.name IS NULL AND t.is_wrapper IS NOT TRUE AND runs_on_ai_core(t.host_type, t.device_type, t.context_id)
 ),
 
@@ -28,8 +28,10 @@ SELECT
     -- The exporter rounds a start and a length apart, so a trace may state an end that is 2 ns off.
     coalesce(stated_end_ns, end_ns) AS busy_until_ns,
     is_comm_kernel(name) OR coalesce(on_comm_stream, FALSE) AS is_communication,
+    -- hash() alone gives the same value to texts that differ only in every eighth byte, as shapes can.
     CAST(hash(
-        name, op_type, core_type, host_type, op_state, block_num, mix_block_num,
-        input_shapes, input_data_types, input_formats, output_shapes, output_data_types, output_formats
+        md5_number_lower(concat(name, '|', input_shapes, '|', output_shapes)),
+        op_type, core_type, host_type, op_state, hf32, block_num, mix_block_num,
+        input_data_types, input_formats, output_data_types, output_formats
     ) >> 1 AS BIGINT) AS operator_id
 FROM timed(records)

@@ -13,7 +13,9 @@ SELECT
     start_ns,
     duration_ns,
     end_ns,
-    is_communication,
+    e.operator_id IS NOT NULL AS is_exchange,
+    is_communication OR is_exchange AS is_communication,
     is_warmup
 FROM kernel_records
+LEFT JOIN (SELECT operator_id FROM operator_roles WHERE role = 'exchange') AS e USING (operator_id)
 WHERE is_operator_kernel(name, core_type)

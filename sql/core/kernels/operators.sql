@@ -10,6 +10,7 @@ WITH distinct_records AS (
         core_type,
         host_type,
         op_state,
+        hf32,
         block_num,
         mix_block_num,
         input_shapes,
@@ -30,6 +31,7 @@ SELECT
     block_num,
     mix_block_num,
     CASE op_state WHEN '1' THEN TRUE WHEN '0' THEN FALSE END AS is_dynamic,
+    CASE hf32 WHEN 'YES' THEN TRUE WHEN 'NO' THEN FALSE END AS is_hf32,
     -- Shapes are stored inside literal quotes.
     known_text(replace(input_shapes, '"', '')) AS input_shapes,
     known_text(input_data_types) AS input_data_types,

@@ -14,4 +14,4 @@ SELECT
     i.end_tick,                                                   -- the end on the device's counter
     i.position                                                    -- stored order, on which the step lookup depends
 FROM rec_iterations AS i
-ASOF LEFT JOIN steps AS s ON i.device_id = s.device_id AND i.end_ns > s.start_ns
+ASOF LEFT JOIN step_spans AS s ON i.device_id = s.device_id AND i.end_ns > s.start_ns

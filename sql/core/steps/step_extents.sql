@@ -47,7 +47,7 @@ SELECT
     CASE WHEN s.is_host_range THEN first_work_ns - s.start_ns END AS preparing_ns,
     coalesce(c.receive_ns, 0) AS receive_ns,
     coalesce(c.p2p_ns, 0) AS p2p_ns
-FROM steps AS s
+FROM step_spans AS s
 LEFT JOIN kernel_extents AS k USING (device_id, step_id)
 LEFT JOIN call_extents AS c USING (device_id, step_id)
 WINDOW in_time AS (PARTITION BY s.device_id ORDER BY s.start_ns, s.step_id)

@@ -10,9 +10,9 @@ SELECT
     'Steps that overlap another were shortened; those inside another, repeated or without a time were left out.'
         AS message
 FROM step_candidates AS c
-ANTI JOIN steps AS s ON c.device_id = s.device_id AND c.step_id = s.step_id AND c.start_ns = s.start_ns
+ANTI JOIN step_spans AS s ON c.device_id = s.device_id AND c.step_id = s.step_id AND c.start_ns = s.start_ns
 WHERE NOT EXISTS (
-    SELECT 1 FROM steps AS t
+    SELECT 1 FROM step_spans AS t
     WHERE t.device_id = c.device_id AND t.source NOT IN (c.source, 'capture')
 )
 GROUP BY c.device_id

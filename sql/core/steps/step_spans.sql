@@ -1,8 +1,33 @@
--- One row per device and step. Steps do not nest; a capture that marks none has one, its whole span.
+-- One row per device and step: `steps`, before it is given its kind. A capture without any has one, its whole span.
 -- version: 1
 -- grain: device_id, step_id
-WITH preferred AS (
+-- scope: private
+-- A serving job marks no steps of its own. Ranges on the host lose the kernels of a replay, which have no launch, so
+-- where graphs are replayed the forward passes come first.
+WITH candidates AS (
     SELECT * FROM step_candidates
+    UNION ALL BY NAME
+    SELECT
+        r.step_id,
+        r.start_ns,
+        r.end_ns,
+        d.device_id,
+        'range' AS source,
+        if(d.device_id IN (SELECT k.device_id FROM kernel_runs AS k WHERE k.model_id IS NOT NULL), 5, 3) AS preference,
+        TRUE AS is_host_range
+    FROM serving_ranges AS r
+    CROSS JOIN devices AS d
+    UNION ALL BY NAME
+    SELECT
+        *,
+        'pass' AS source,
+        4 AS preference,
+        FALSE AS is_host_range
+    FROM forward_passes
+),
+
+preferred AS (
+    SELECT * FROM candidates
     WHERE step_id IS NOT NULL AND end_ns >= start_ns
     QUALIFY
         preference = min(preference) OVER (PARTITION BY device_id)
@@ -43,11 +68,6 @@ chosen AS (
 )
 
 SELECT
-    device_id,                          -- NPU number on its host
-    step_id,                            -- the framework's or the iteration's number, else counted from 1
-    source,                             -- framework, iteration, marker or capture
-    start_ns,                           -- ns since the epoch
-    end_ns,                             -- ns since the epoch
-    end_ns - start_ns AS duration_ns,   -- end_ns - start_ns
-    is_host_range                       -- if so, work belongs to the step in which it was launched, not run
+    *,
+    end_ns - start_ns AS duration_ns
 FROM chosen
