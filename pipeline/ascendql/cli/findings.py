@@ -13,12 +13,12 @@ def findings(
     out: Out,
     everything: Annotated[bool, typer.Option("--all", help="Every finding of every device.")] = False,
     form: FormatOption = Format.table,
-    lang: Annotated[Language | None, typer.Option("--lang", help="Language; without it, that of the analysis.")] = None,
+    lang: Annotated[Language | None, typer.Option("--lang", help="Default: that of the analysis.")] = None,
 ) -> None:
     """Say what to fix first, what was clean, and what could not be checked.
 
-    Where several devices have the same finding, the one with the highest cost stands for them. CSV and JSON have a row for every device
-    and check.
+    Where several devices have the same finding, the one with the highest cost stands for them. CSV and JSON have a
+    row for every device and check.
 
     \b
     Example:

@@ -29,7 +29,10 @@ SELECT
     'uncovered_communication' AS check_id,
     u.total_ns AS cost_ns,
     c.name AS place,
-    json_object('peers_absent', coalesce(j.ranks_loaded < j.ranks_expected, j.ranks_loaded = 1)) AS facts,
+    json_object(
+        'peers_absent', coalesce(j.ranks_loaded < j.ranks_expected, j.ranks_loaded = 1),
+        'size_unknown', (j.ranks_expected IS NULL AND j.ranks_loaded > 1)
+    ) AS facts,
     ledger_call_evidence(d.this_device, 'kind = ''communication''') AS evidence_sql
 FROM checked_devices AS d
 INNER JOIN unsplit AS u USING (capture_id, device_id)
