@@ -139,10 +139,13 @@ def test_details_of_a_large_job_come_from_ranks_all_over_it():
 
 def test_each_phrase_has_the_same_blanks_in_both_languages():
     groups = tomllib.loads(Path(wording.__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    for group in groups.values():
-        for phrases in group.values():
-            english, chinese = ({name for _, name, _, _ in Formatter().parse(text) if name} for text in phrases)
-            assert english == chinese, phrases
+    entries = list(groups.values())
+    for entry in entries:
+        if isinstance(entry, dict):
+            entries += entry.values()
+        else:
+            english, chinese = ({name for _, name, _, _ in Formatter().parse(text) if name} for text in entry)
+            assert english == chinese, entry
 
 
 def test_the_real_pair_of_ranks_is_said_to_be_incomplete(shared, analysed):
