@@ -39,14 +39,14 @@ def links(ms, size=10**8, usual_ms=5):
     return exact() | {"comm_matrix": matrix}
 
 
-def awaiting(calls_for_3, first_rank=0, listed=None):
+def awaiting(calls_for_3, first_rank=0, listed=None, other_ns=MS):
     """Two ranks wait in 20 calls: in so many for place 3 of their group, and in the others for place 2."""
     job = exact(calls=5, compute={3: SLOW}, loaded=[0, 1])
     for op in job["comm_ops"]:
         task = {"capture_id": op["capture_id"], "op_uid": op["op_uid"], "name": "Notify_Wait", "src_rank": op["rank"]}
         last = 3 if op["op_uid"] < 5 + calls_for_3 else 2
         job["comm_tasks"] += [
-            task | {"dst_rank": peer, "duration_ns": 3 * MS if peer == last else MS} for peer in (2, 3)
+            task | {"dst_rank": peer, "duration_ns": 3 * MS if peer == last else other_ns} for peer in (2, 3)
         ]
     for device in job["devices"]:
         group = {"capture_id": device["capture_id"], "group_hash": "1"}
@@ -111,6 +111,13 @@ EDGES = {
         ("not_captured", None),
         12.02,
         BALANCED,
+    ),
+    "missing_lead_share": (
+        lambda ns: awaiting(20, other_ns=ns),
+        2_699_000,
+        ("not_captured", 3),
+        2_701_000,
+        ("not_captured", None),
     ),
     "missing_peer_share": (awaiting, 12, ("not_captured", 3), 11, ("not_captured", None)),
 }
