@@ -21,6 +21,7 @@ from ascendql.library import load_graph
 from ascendql.loaders import threshold_loaders
 from ascendql.options import DEFAULT_OUTPUTS, Options
 from ascendql.thresholds import parse_overrides
+from support.host import with_stack_ids
 from support.needs import ROOT, need_shared
 from support.results import writable_copy
 from support.samples import Samples
@@ -62,6 +63,8 @@ def run_stage():
 
     def run(stage, /, columns="*", order="ALL", where="TRUE", also=(), overrides=(), **tables):
         graph, found = load_graph(), []
+        if "rec_calls" in tables:
+            tables |= with_stack_ids(tables["rec_calls"])
         for name, given in tables.items():
             assert {column for row in given for column in row} <= set(graph[name].columns), f"unknown column in {name}"
         loaders = threshold_loaders(parse_overrides(overrides))

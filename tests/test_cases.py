@@ -14,6 +14,8 @@ MUST_PASS = [
     "start-skew-finding",
     "copy-as-idle",
     "graph-replay-gap",
+    "shifted-window-clock",
+    "unnamed-graph-tasks",
     # Reading inputs
     # Raw captures
     # The replay

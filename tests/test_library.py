@@ -9,9 +9,18 @@ from ascendql.engine.lineage import trace_column
 from ascendql.library import PACKAGE, PER_CAPTURE, load_graph
 from support.needs import ROOT
 
-LEVELS = {"inputs": 0, "core": 1, "analysis": 1, "checks": 2, "job": 2, "vendor": 3, "export": 3}
+MAY_READ = {
+    "inputs": {"inputs", "records"},
+    "records": {"inputs", "records"},
+    "core": {"records", "core"},
+    "vendor": {"records", "core", "vendor"},
+    "analysis": {"core", "analysis"},
+    "job": {"core", "analysis", "job"},
+    "checks": {"core", "analysis", "job", "checks"},
+    "export": {"core", "analysis", "job", "checks", "export"},
+}
 # Sources that hold no vendor format: the options, and what the metadata says of the capture.
-OPEN_TO_ALL = {"params", "src_capture", "threshold_values"}
+OPEN_TO_ALL = {"params", "src_capture", "threshold_values", "phrases"}
 
 
 @pytest.fixture(scope="module")
@@ -19,26 +28,34 @@ def graph():
     return load_graph()
 
 
-def test_data_flows_one_way(graph):
-    backwards = [(s.name, other) for s in graph for other in s.reads if LEVELS[graph[other].layer] > LEVELS[s.layer]]
-    assert backwards == []
+def is_open(stage):
+    """The options and the metadata, and what a command is asked."""
+    return stage.name in OPEN_TO_ALL or (stage.is_source and layer(stage) == "records" and stage.name[:4] != "src_")
 
 
-def test_only_inputs_read_a_vendor_format(graph):
-    stored = {s.name for s in graph if s.layer == "inputs" and s.path.parent.name != "records"} - OPEN_TO_ALL
-    stored -= {name for name in stored if name.startswith("rec_")}
-    assert [(s.name, other) for s in graph if s.layer != "inputs" for other in s.reads if other in stored] == []
+def layer(stage):
+    """Some record tables lie in the folder of the one format that fills them."""
+    is_record = stage.layer == "inputs" and (stage.name.startswith("rec_") or stage.path.parent.name == "records")
+    return "records" if is_record else stage.layer
 
 
-def test_checks_and_cluster_stages_see_no_records(graph):
-    later = [s for s in graph if s.layer in ("checks", "job")]
-    assert later
-    assert [(s.name, o) for s in later for o in s.reads if graph[o].layer == "inputs" and o not in OPEN_TO_ALL] == []
+def test_rows_flow_only_where_the_layers_allow(graph):
+    flows = [(graph[other], stage) for stage in graph for other in stage.inputs if not is_open(graph[other])]
+    wrong = [(giver.name, taker.name) for giver, taker in flows if layer(giver) not in MAY_READ[layer(taker)]]
+    assert wrong == []
+    assert {layer(taker) for _, taker in flows} == MAY_READ.keys()
 
 
-def test_stages_across_captures_read_only_the_parquet(graph):
-    read = {other for s in graph if s.layer == "job" for other in s.reads if graph[other].phase == PER_CAPTURE}
-    assert {name for name in read if not graph[name].public} <= {"params", "threshold_values"}
+def test_stages_that_run_once_read_only_the_parquet_of_captures(graph):
+    once = [stage for stage in graph if stage.phase != PER_CAPTURE and stage.layer != "export"]
+    read = {other for stage in once for other in stage.inputs if graph[other].phase == PER_CAPTURE}
+    assert {name for name in read if not graph[name].public} <= OPEN_TO_ALL - {"src_capture"}
+
+
+def test_what_the_vendor_needs_stays_out_of_the_analyses(graph):
+    later = [stage for stage in graph if stage.layer in ("analysis", "job", "checks")]
+    quirk = re.compile(r"\b(is_cut|is_stray|\w+_frac|begin_ns|no_id|known_id|whole_ns)\b")
+    assert [(stage.name, *found.groups()) for stage in later if (found := quirk.search(stage.sql + stage.code))] == []
 
 
 def test_public_columns_are_documented_and_portable(graph):

@@ -57,7 +57,7 @@ def steps_of_kernels(run_stage, is_host_range):
     calls = [call(1, "aten::mm", 180, 185), launch(1, 205, 206, thread_id=2), launch(2, 195, 196, thread_id=2)]
     kernels = [kernel(1, 210, 220), kernel(2, 230, 240), kernel(3, 250, 260)]
     tables = {"rec_steps": steps, "rec_calls": calls, "rec_kernels": kernels, "rec_links": links(k1=1)}
-    return run_stage("kernel_steps", **tables)
+    return run_stage("kernels", "task_uid, step_id", where="step_id IS NOT NULL", **tables)
 
 
 def test_work_belongs_to_the_host_step_in_which_the_framework_asked_for_it(run_stage):
@@ -73,13 +73,13 @@ def test_a_collective_belongs_to_the_host_step_in_which_it_was_launched(run_stag
         "rec_calls": [call(1, "decode", 0, 50, "mstx"), call(2, "decode", 50, 200, "mstx"), launch(7, 10, 20)],
         "rec_comm_ops": [{"op_uid": 1, "connection_id": 7, "start_ns": 100, "duration": 10}],
     }
-    assert run_stage("comm_steps", params=[{"step_marker": "decode"}], **tables) == [(1, 1)]
+    assert run_stage("comm_ops", "op_uid, step_id", params=[{"step_marker": "decode"}], **tables) == [(1, 1)]
 
 
 def test_a_replayed_task_belongs_to_the_step_in_which_it_starts(run_stage):
     calls = [call(1, "decode", 0, 150, "mstx"), call(2, "decode", 150, 300, "mstx"), launch(1, 5, 9)]
     replays = [kernel(uid, 100 * uid, 100 * uid + 5, connection_id=1, model_id=3, name="k") for uid in (1, 2)]
-    found = run_stage("kernel_steps", params=[{"step_marker": "decode"}], rec_calls=calls, rec_kernels=replays)
+    found = run_stage("kernels", "task_uid, step_id", params=[{"step_marker": "decode"}], rec_calls=calls, rec_kernels=replays)
     assert found == [(1, 1), (2, 2)]
 
 

@@ -54,11 +54,20 @@ def test_only_parents_that_exceed_the_benchmark_get_a_line(figures):
     assert differences["    -- Conv"] == "N/A"
 
 
-def test_kernels_without_a_row_and_a_hidden_wait_are_pointed_out(figures):
-    device = figures(9, 5, 1, paged_attention_ns=2_000_000, wait_ns=0, transmit_ns=5_000_000, worst_wait_ns=4_000_000)
-    notes = " ".join(summarize(Device(device), "en").notes)
-    assert "Paged Attention takes 2.000ms" in notes
-    assert "does so for 4.000ms" in notes
+@pytest.mark.parametrize(
+    ("changed", "note"),
+    [
+        ({"paged_attention_ns": 2_000_000}, "Paged Attention takes 2.000ms"),
+        ({"vendor_wait_ns": 6_000}, "vendor's tools give a Wait of 0.006ms"),
+        ({"unsplit_ns": 1_000_000}, "1.000ms of uncovered communication is in neither"),
+        ({"lead_in_ns": 3_000_000}, "begins 3.000ms before the first task"),
+        ({"lead_in_ns": None}, "An earlier release"),
+    ],
+)
+def test_a_time_that_has_no_row_is_pointed_out(figures, changed, note):
+    plain = figures(9, 5, 1, wait_ns=4_000_000, vendor_wait_ns=3_900_000, lead_in_ns=100_000)
+    assert note in " ".join(summarize(Device(plain | changed), "en").notes)
+    assert note[-12:] not in " ".join(summarize(Device(plain), "en").notes)
 
 
 def test_what_level_0_cannot_tell_is_not_zero(made, analysed):

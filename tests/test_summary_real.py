@@ -9,7 +9,7 @@ from ascendql.answers.summary import read_devices, summarize
 from support.results import edit, read_csv, rows, writable_copy
 
 RUNS = [f"pytorch-{form}-level{level}" for form in ("db", "text") for level in (0, 2)]
-PARENTS, CLASSES, WAITS, COPIES = (0, 7, 10, 13), range(1, 7), (8, 9), (11, 12)
+PARENTS, CLASSES, COPIES = (0, 7, 10, 13), range(1, 7), (11, 12)
 
 
 def check(device, answer, agreeing):
@@ -35,7 +35,7 @@ def test_figures_and_sentences_are_the_vendors(shared, analysed, run, rank):
     [device] = read_devices(analysed(real(shared, run, rank)))
     children = {
         "pytorch-db-level0": CLASSES,
-        "pytorch-db-level2": (*CLASSES, *WAITS),
+        "pytorch-db-level2": CLASSES,
         "pytorch-text-level0": (),
         "pytorch-text-level2": set(CLASSES) - {4},
     }
@@ -45,7 +45,7 @@ def test_figures_and_sentences_are_the_vendors(shared, analysed, run, rank):
 
 
 def test_a_text_export_is_summarised_by_the_rules_of_the_database(shared, analysed):
-    query = "SELECT conv_count, matmul_count, tensor_move_count, vector_count, wait_ns, sdma_ns FROM overall"
+    query = "SELECT conv_count, matmul_count, tensor_move_count, vector_count, vendor_wait_ns, sdma_ns FROM overall"
     assert rows(analysed(real(shared, "pytorch-db-level2")), query) == [(66, 14, 11, 96, 5_540, 909_259)]
     # The trace gives fractions of a nanosecond, which are rounded for each wait and not for their sum.
     [level2] = rows(analysed(real(shared, "pytorch-text-level2")), query)
@@ -76,9 +76,9 @@ def test_edited_captures(shared, tmp_path, case):
     capture = writable_copy(real(shared, "pytorch-db-level2"), tmp_path / "rank0_ascend_pt")
     edit(next(capture.rglob("ascend_pytorch_profiler*.db")), answer["edit_sql"])
     [device] = read_devices(ascendql.analyze(capture, tmp_path / "out", emit="parquet").out)
-    check(device, answer, (*PARENTS, *CLASSES, *WAITS, *(COPIES if case == "sqe_names" else ())))
+    check(device, answer, (*PARENTS, *CLASSES, *(COPIES if case == "sqe_names" else ())))
     theirs = answer["disaggregate"]
-    assert device.figures["wait_ns"] == round(theirs["communication_time_disaggregate"]["wait_time_ms"] * 1e6)
+    assert device.figures["vendor_wait_ns"] == round(theirs["communication_time_disaggregate"]["wait_time_ms"] * 1e6)
     for name, count in theirs["computing_num_disaggregate"].items():
         assert device.figures[name.replace("page_", "paged_").replace("_num", "_count")] == count
 

@@ -15,9 +15,8 @@ def counted(names, *readings, core_type="AI_CORE"):
             {"task_uid": uid, "counters": [reading.get(name, 0) for name in names]}
             for uid, reading in enumerate(readings)
         ],
-        "kernel_runs": [
-            {"task_uid": uid, "duration_ns": 100_000, "core_type": core_type} for uid in range(len(readings))
-        ],
+        "kernel_runs": [{"task_uid": uid, "duration_ns": 100_000, "operator_id": 1} for uid in range(len(readings))],
+        "operators": [{"operator_id": 1, "core_type": core_type}],
     }
 
 

@@ -18,3 +18,10 @@ def kernel(uid, start, end, **more):
 def links(**calls):
     """links(k1=7) ties kernel 1 to call 7."""
     return [{"task_uid": int(name[1:]), "call_uid": uid} for name, uid in calls.items()]
+
+
+def with_stack_ids(calls):
+    """The record tables for calls that are given with the text of their stack."""
+    ids = {row["call_stack"]: number for number, row in enumerate(calls) if row.get("call_stack")}
+    stacks = [{"stack_id": number, "call_stack": text} for text, number in ids.items()]
+    return {"rec_calls": [{"stack_id": ids.get(row.get("call_stack"))} | row for row in calls], "rec_stacks": stacks}

@@ -4,7 +4,10 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
+
+from ascendql.engine.columns import from_numpy
 
 Key = tuple[int, int, int]
 
@@ -26,7 +29,8 @@ def match_records(records: pa.Table, tasks: pa.Table) -> pa.Table:
             devices.append(device)
             positions.append(position)
             uids.append((queue[0] if is_shared else queue.popleft())[2])
-    return pa.table({"device_id": devices, "position": positions, "task_uid": uids})
+    columns = {"device_id": devices, "position": positions, "task_uid": uids}
+    return pa.table({name: from_numpy(np.array(values, np.int64)) for name, values in columns.items()})
 
 
 def _rows(table: pa.Table, *names: str) -> Iterator[tuple[Any, ...]]:

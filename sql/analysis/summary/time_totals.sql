@@ -16,7 +16,7 @@ WITH known AS (
             ELSE 'task_type'
         END AS class_basis,
         class_basis <> 'task_type' AS knows_families,
-        d.device_id IN (SELECT t.device_id FROM comm_planes AS t WHERE t.is_described) AS has_call_tasks,
+        d.device_id IN (SELECT t.device_id FROM comm_tasks AS t WHERE t.name IS NOT NULL) AS has_call_tasks,
         -- A list of kernels alone says nothing of copies.
         d.device_id IN (SELECT t.device_id FROM tasks AS t WHERE t.name IS NULL OR t.host_task_type IS NOT NULL)
             AS has_all_tasks,

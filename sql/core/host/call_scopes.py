@@ -9,17 +9,19 @@ import numpy as np
 import numpy.typing as npt
 import pyarrow as pa
 
+from ascendql.engine.columns import from_numpy, to_numpy
+
 READS = {
     "calls": """
         SELECT
             c.call_uid,
             coalesce(c.parent_uid, c.call_uid) AS parent_uid,
-            r.call_uid IS NOT NULL AS has_role,
-            coalesce(r.role IN ('operator', 'function'), FALSE) AS is_operator,
-            coalesce(r.role = 'backward', FALSE) AS is_backward,
-            r.stack_id IS NOT NULL AS has_stack,
-            r.family IS NOT NULL AS has_family,
-            coalesce(c.level = 'python' AND starts_with(c.name, 'nn.Module: '), FALSE) AS is_module
+            (r.call_uid IS NOT NULL)::TINYINT AS has_role,
+            coalesce(r.role IN ('operator', 'function'), FALSE)::TINYINT AS is_operator,
+            coalesce(r.role = 'backward', FALSE)::TINYINT AS is_backward,
+            (r.stack_id IS NOT NULL)::TINYINT AS has_stack,
+            (r.family IS NOT NULL)::TINYINT AS has_family,
+            coalesce(c.level = 'python' AND starts_with(c.name, 'nn.Module: '), FALSE)::TINYINT AS is_module
         FROM api_calls AS c
         INNER JOIN (SELECT DISTINCT thread_id FROM call_roles) AS t ON c.thread_id IS NOT DISTINCT FROM t.thread_id
         LEFT JOIN call_roles AS r ON c.call_uid = r.call_uid
@@ -41,9 +43,9 @@ Flags = npt.NDArray[np.bool_]
 
 
 def run(calls: pa.Table) -> pa.Table:
-    uids = calls["call_uid"].to_numpy()
-    parents = np.searchsorted(uids, calls["parent_uid"].to_numpy())
-    flags = {name: calls[name].to_numpy() for name in calls.column_names[2:]}
+    uids = to_numpy(calls["call_uid"])
+    parents = np.searchsorted(uids, to_numpy(calls["parent_uid"]))
+    flags = {name: to_numpy(calls[name]) > 0 for name in calls.column_names[2:]}
     scopes = {
         "operator_uid": (_innermost, flags["is_operator"]),
         "outer_uid": (_outermost, flags["is_operator"] | flags["is_backward"]),
@@ -52,10 +54,10 @@ def run(calls: pa.Table) -> pa.Table:
         "module_uid": (_innermost, flags["is_module"]),
         "family_uid": (_outermost, flags["has_family"]),
     }
-    columns = {"call_uid": pa.array(uids[flags["has_role"]])}
+    columns = {"call_uid": from_numpy(uids[flags["has_role"]])}
     for name, (find, is_scope) in scopes.items():
         found = find(parents, is_scope)[flags["has_role"]]
-        columns[name] = pa.array(uids[found], mask=~is_scope[found])
+        columns[name] = from_numpy(uids[found], is_scope[found])
     return pa.table(columns)
 
 

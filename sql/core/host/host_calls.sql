@@ -5,9 +5,9 @@
 -- inline: true
 WITH calls AS (
     SELECT
-        *,
+        * EXCLUDE (call_stack),
         NULL::BIGINT AS device_id
-    FROM stored_calls
+    FROM rec_calls
 )
 
 SELECT

@@ -1,6 +1,5 @@
 """Why a device was idle, and what its host was doing."""
 
-from collections import Counter
 from itertools import pairwise
 
 import pytest
@@ -24,12 +23,12 @@ def test_a_gap_is_judged_by_the_launch_of_the_work_that_ends_it(run_stage):
     copies = [{"task_uid": uid, "start_ns": at * US, "duration": US} for uid, at in ((8, 50), (9, 320))]
     columns = "duration_ns // 1000, cause, before_launch_ns, next_task_uid, step_id"
     assert run_stage("idle_gaps", columns, "start_ns", rec_kernels=kernels, rec_calls=calls, rec_tasks=copies) == [
-        (50, "queued", 0, 1, 1),
+        (50, "outside", 0, 1, 1),
         (10, "host_wait", 4 * US, 2, 1),
         (29, "kernel_wait", 0, 3, 1),
         (30, "queued", 0, 4, 1),
         (91, "unexplained", None, 5, 1),
-        (11, "unexplained", None, None, 1),
+        (11, "outside", None, None, 1),
     ]
 
 
@@ -48,14 +47,14 @@ def test_of_work_that_starts_together_the_first_launched_ends_the_gap(run_stage)
     assert run_stage("idle_gaps", "cause, next_task_uid, next_op_uid", **tables) == [("kernel_wait", 5, 1)]
 
 
-def activity_in_a_gap(run_stage, *calls):
+def activity_in_a_gap(run_stage, *calls, columns="host_activity, host_call"):
     """The gap lasts from 100 to 200. Thread 1 asks for its kernel and thread 2 launches it."""
     tables = {
         "rec_kernels": [kernel(1, 90, 100), kernel(2, 200, 210)],
         "rec_calls": [call(99, "aten::add", 190, 192), launch(2, 195, 197, thread_id=2), *calls],
         "rec_links": links(k2=99),
     }
-    return run_stage("idle_gaps", "host_activity, host_call", **tables)[0]
+    return run_stage("idle_gaps", columns, **tables)[0]
 
 
 @pytest.mark.parametrize(
@@ -84,7 +83,13 @@ def test_ranges_frames_and_helper_threads_explain_nothing(run_stage):
     assert activity_in_a_gap(run_stage, *calls) == ("unexplained", None)
 
 
-DOINGS = {"gc": ("GC", "gc"), "compile": ("opCompile", "acl"), "synchronize": ("aclrtSynchronizeDevice", "acl")}
+@pytest.mark.parametrize(("end", "expected"), [(138, ("unexplained", None, None)), (170, ("compile", "opCompile", 70))])
+def test_a_call_gets_only_the_part_of_a_gap_that_it_covers(run_stage, end, expected):
+    compiling = call(1, "opCompile", 100, end, "acl")
+    assert activity_in_a_gap(run_stage, compiling, columns="host_activity, host_call, host_call_ns") == expected
+
+
+DOINGS = {"gc": ("GC", "gc"), "compile": ("opCompile", "acl"), "allocation": ("aclrtMallocAlign32", "acl")}
 DOINGS["operator"] = ("aclnnAdd", "acl")
 
 
@@ -99,14 +104,14 @@ def test_each_nanosecond_of_a_host_wait_goes_to_the_strongest_activity(run_stage
     starts = [4 * slot for slot in sorted(slots)]
     calls = [call(n, DOINGS[what][0], at, at + length, DOINGS[what][1]) for n, (what, at, length) in enumerate(doings)]
     calls += [launch(start, start, start) for start in starts]
-    expected = Counter()
+    expected = []
     for before, after in pairwise(starts):
         for instant in range(before + 1, after):
             under_way = {what for what, at, length in doings if at <= instant < at + length}
-            expected[before + 1, next((what for what in DOINGS if what in under_way), "unexplained")] += 1
+            expected.append((instant, next((what for what in DOINGS if what in under_way), "unrecorded")))
     kernels = [kernel(start, start, start + 1) for start in starts]
-    found = run_stage("idle_activities", "start_ns, activity, duration_ns", rec_calls=calls, rec_kernels=kernels)
-    assert found == sorted((*key, length) for key, length in expected.items())
+    instants = "unnest(range(start_ns, end_ns)), cause"
+    assert run_stage("ledger", instants, where="kind = 'host_wait'", rec_calls=calls, rec_kernels=kernels) == expected
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,8 @@
 import json
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
+from support.host import call, links
 from support.results import rows
 
 DEVICE = [{"begin_ns": 0}]
@@ -51,32 +50,19 @@ def test_counters_overrule_the_core_type(run_stage):
     assert found == ["vector", "other_cube"]
 
 
-FAMILIES = {"aten::conv2d": "conv", "aten::MM": "matmul", "npu::npu_fusion_attention": "fa", "aten::add": None}
-
-
-@settings(max_examples=8)
-@given(
-    st.lists(
-        st.tuples(st.sampled_from(sorted(FAMILIES)), st.integers(1, 2), st.integers(1, 60), st.integers(0, 25)),
-        min_size=8,
-        max_size=30,
-    )
-)
-def test_a_kernel_joins_the_earliest_family_operator_around_its_launch_on_its_thread(run_stage, operators):
-    expected = []
-    for uid, (_, thread, launch, _) in enumerate(operators):
-        around = [
-            (start, -length, number, FAMILIES[name])
-            for number, (name, other, start, length) in enumerate(operators)
-            if FAMILIES[name] and other == thread and start <= launch <= start + length
-        ]
-        expected += [(uid, min(around)[-1])] if around else []
+def test_a_kernel_joins_the_outermost_family_operator_around_its_launch_on_its_thread(run_stage):
     calls = [
-        {"call_uid": uid, "level": "op", "name": name, "thread_id": thread, "start_ns": start, "duration": length}
-        for uid, (name, thread, start, length) in enumerate(operators)
+        call(1, "aten::linear", 0, 90),
+        call(2, "aten::conv2d", 10, 50),
+        call(3, "aten::MM", 20, 40),
+        call(4, "aten::MM", 60, 70),
+        call(5, "aten::add", 75, 80),
+        call(6, "aten::add", 25, 30, thread_id=2),
+        call(7, "npu::npu_fusion_attention", 35, 45, thread_id=2),
     ]
-    links = [{"task_uid": uid, "call_uid": uid} for uid in range(len(operators))]
-    assert run_stage("kernel_families", rec_calls=calls, rec_links=links) == expected
+    launched = links(k1=3, k2=4, k3=5, k4=6, k5=7)
+    found = classes(run_stage, [{"core_type": "AI_VECTOR_CORE"}] * 5, rec_calls=calls, rec_links=launched)
+    assert found == ["conv", "matmul", "vector", "vector", "fa"]
 
 
 def waits(run_stage, tasks, computing=(990, 10)):
@@ -84,7 +70,7 @@ def waits(run_stage, tasks, computing=(990, 10)):
     fields = "group_name", "plane_id", "name", "start_ns", "duration"
     [found] = run_stage(
         "overall",
-        "wait_ns, worst_wait_ns, transmit_ns",
+        "vendor_wait_ns, worst_wait_ns",
         rec_devices=DEVICE,
         rec_tasks=[],
         rec_kernels=kernels({"start_ns": computing[0], "duration": computing[1]}),
@@ -94,13 +80,13 @@ def waits(run_stage, tasks, computing=(990, 10)):
     return found
 
 
-def test_wait_is_the_uncovered_part_on_the_plane_that_waits_least_but_does_wait(run_stage):
+def test_the_vendors_wait_is_the_uncovered_part_on_the_plane_that_waits_least_but_does_wait(run_stage):
     tasks = [("g", 0, "Memcpy", 10, 5), ("g", 1, "Notify_Wait", 100, 30), ("g", 2, "Notify_Wait", 100, 400)]
-    assert waits(run_stage, tasks, computing=(120, 100)) == (20, 300, 879)
+    assert waits(run_stage, tasks, computing=(120, 100)) == (20, 300)
 
 
-def test_waits_of_concurrent_groups_are_united_so_transmit_is_never_negative(run_stage):
-    assert waits(run_stage, [("a", 1, "Notify_Wait", 1, 900), ("b", 1, "Notify_Wait", 51, 900)]) == (950, 950, 39)
+def test_waits_of_concurrent_groups_are_united(run_stage):
+    assert waits(run_stage, [("a", 1, "Notify_Wait", 1, 900), ("b", 1, "Notify_Wait", 51, 900)]) == (950, 950)
 
 
 def test_the_waits_of_an_rdma_transfer_are_not_waits_for_a_peer(run_stage):
@@ -109,7 +95,7 @@ def test_the_waits_of_an_rdma_transfer_are_not_waits_for_a_peer(run_stage):
 
 
 def test_wait_is_unknown_where_tasks_have_no_names(run_stage):
-    assert waits(run_stage, [("g", -1, "N/A", 100, 30)]) == (None, None, None)
+    assert waits(run_stage, [("g", -1, "N/A", 100, 30)]) == (None, None)
 
 
 @pytest.mark.parametrize(("copy", "wait"), [("MEMCPY_ASYNC", "EVENT_WAIT"), ("SDMA_SQE", "EVENT_WAIT_SQE")])
@@ -159,4 +145,5 @@ def test_the_steps_of_a_generated_capture_add_up_to_its_truth(made, analysed, fo
     assert all(step[0] == sum(step[1:]) and min(step) > 0 for step in steps)
     _, *busy, free = map(sum, zip(*steps, strict=True))
     # An event may follow the last step.
-    assert (*busy, free) == (*whole[1:3], pytest.approx(whole[3], abs=100))
+    [(lead_in,)] = rows(out, "SELECT lead_in_ns FROM overall")
+    assert (*busy, free) == (*whole[1:3], pytest.approx(whole[3] + lead_in, abs=100))
