@@ -79,7 +79,9 @@ def test_a_collective_belongs_to_the_host_step_in_which_it_was_launched(run_stag
 def test_a_replayed_task_belongs_to_the_step_in_which_it_starts(run_stage):
     calls = [call(1, "decode", 0, 150, "mstx"), call(2, "decode", 150, 300, "mstx"), launch(1, 5, 9)]
     replays = [kernel(uid, 100 * uid, 100 * uid + 5, connection_id=1, model_id=3, name="k") for uid in (1, 2)]
-    found = run_stage("kernels", "task_uid, step_id", params=[{"step_marker": "decode"}], rec_calls=calls, rec_kernels=replays)
+    found = run_stage(
+        "kernels", "task_uid, step_id", params=[{"step_marker": "decode"}], rec_calls=calls, rec_kernels=replays
+    )
     assert found == [(1, 1), (2, 2)]
 
 
