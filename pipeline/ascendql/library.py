@@ -25,6 +25,7 @@ FOLDERS = (
     Folder("vendor", SQL / "vendor", public=False),
     Folder("analysis", SQL / "analysis"),
     Folder("job", SQL / "job", phase=ACROSS_CAPTURES),
+    Folder("replay", SQL / "replay", phase=AFTER_JOB),
     Folder("checks", SQL / "checks", phase=AFTER_JOB),
     Folder("export", SQL / "export", public=False),
 )

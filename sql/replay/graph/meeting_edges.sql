@@ -1,0 +1,27 @@
+-- Edges across ranks: the transfer of a call begins when all its ranks have arrived. A rank's slack is its wait, so no
+-- two clocks are compared.
+-- version: 1
+-- grain: none
+-- into: dependencies
+SELECT
+    'arrival' AS kind,
+    member,
+    step_id,
+    start_node AS source,
+    met_node AS target,
+    start_ns AS source_ns,
+    start_ns + wait_ns - absent_ns AS target_ns,
+    NULL::VARCHAR AS work,
+    NULL::VARCHAR AS cause,
+    uid,
+    wait_ns - absent_ns AS slack_ns
+FROM replay_meetings
+UNION ALL
+SELECT
+    'meeting', member, step_id, met_node, all_node, start_ns, start_ns + absent_ns,
+    CASE WHEN lacks_ranks OR absent_ns > 0 THEN 'absent' END, NULL, uid, 0
+FROM replay_meetings
+WHERE is_last
+UNION ALL
+SELECT 'transfer', member, step_id, all_node, end_node, start_ns + wait_ns, end_ns, 'transfer', if(is_unsplit, 'unsplit', NULL), uid, 0
+FROM replay_meetings
