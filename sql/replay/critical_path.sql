@@ -19,6 +19,7 @@ WITH on_path AS MATERIALIZED (
         CASE
             WHEN e.work = 'host' OR e.cause = 'synchronize' THEN e.cause
             WHEN e.work = 'queued' AND e.kind IN ('launch', 'graph') THEN 'launch_delay'
+            WHEN e.kind = 'twin' THEN 'behind_twin'
         END AS cause,
         CASE WHEN e.work = 'kernel' OR e.cause = 'copy' THEN e.uid END AS task_uid,
         CASE WHEN e.work IN ('transfer', 'absent') THEN e.uid END AS op_uid,
@@ -38,6 +39,7 @@ completed AS (
         max(p.position) + 1 AS position,
         arg_max(p.member, p.position) AS member,
         'unexplained' AS kind,
+        'not_begun' AS cause,
         w.duration_ns - sum(p.length_ns) AS length_ns,
         arg_max(p.start_ns, p.position) - w.duration_ns + sum(p.length_ns) AS start_ns
     FROM on_path AS p
@@ -78,7 +80,7 @@ SELECT
     s.rank,                                       -- the rank that the path runs through here; NULL if unknown
     s.device_id,                                  -- NPU number on its host
     s.kind,                                       -- as in the ledger; peer_wait is a wait for a rank that is not loaded
-    coalesce(k.name, o.kind, s.cause) AS name,    -- the kernel's type, the call's kind, the host's activity, or launch_delay
+    coalesce(k.name, o.kind, s.cause) AS name,    -- the kernel's type, the call's kind, the host's activity, or launch_delay, behind_twin or not_begun
     s.task_uid,                                   -- of computing and copy: its row in tasks
     s.op_uid,                                     -- of communication: its row in comm_ops
     s.start_ns,                                   -- ns since the epoch, on this rank's clock

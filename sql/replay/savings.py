@@ -34,11 +34,7 @@ READS = {
             dense_rank() OVER (ORDER BY w.job_id) AS job, w.member, w.begin_node, w.end_node, w.weight, w.duration_ns,
             (t.member IS NOT NULL)::INTEGER AS has_twin
         FROM replay_windows AS w LEFT JOIN twins AS t ON w.member = t.member""",
-    "jobs": """
-        SELECT job_id, dense_rank() OVER (ORDER BY job_id) AS job, max(total_ns) AS recorded_ns, max(steps) AS steps
-        FROM (SELECT job_id, sum(duration_ns) AS total_ns, count(*) AS steps FROM step_bounds GROUP BY job_id, member)
-        SEMI JOIN replayed_steps USING (job_id)
-        GROUP BY job_id""",
+    "jobs": "SELECT job_id, dense_rank() OVER (ORDER BY job_id) AS job, recorded_ns, steps FROM replayed_jobs",
 }
 COLUMNS = {
     "job_id": ("VARCHAR", "its row in jobs"),

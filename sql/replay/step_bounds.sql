@@ -28,6 +28,7 @@ extended AS (
         s.device_id,
         m.rank,
         m.stage,
+        m.clock_offset_ns,
         s.step_id,
         s.is_host_range,
         s.start_ns,

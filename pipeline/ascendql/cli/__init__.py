@@ -22,12 +22,14 @@ from ascendql.cli import (
     kernel,
     memory,
     model,
+    path,
     query,
     stages,
     steps,
     summary,
     top,
     trace,
+    whatif,
 )
 from ascendql.cli.exits import EXIT_BAD_INPUT as EXIT_BAD_INPUT
 from ascendql.cli.exits import EXIT_INTERRUPTED as EXIT_INTERRUPTED
@@ -45,6 +47,8 @@ for command in (
     cluster.cluster,
     steps.steps,
     memory.memory,
+    path.path,
+    whatif.whatif,
     trace.trace,
     compare.compare,
     stages.stages,

@@ -28,7 +28,8 @@ calls AS MATERIALIZED (
         o.start_ns,
         o.end_ns,
         o.connection_id,
-        o.model_id
+        o.model_id,
+        o.task_uid IS NOT NULL AS is_kernel
     FROM comm_ops AS o
     INNER JOIN spans AS s ON o.capture_id = s.capture_id AND o.device_id = s.device_id
     WHERE o.start_ns BETWEEN s.start_ns AND s.end_ns AND NOT o.is_warmup
@@ -79,13 +80,14 @@ typed_tasks AS MATERIALIZED (
     SELECT
         t.*,
         k.step_id,
+        o.op_uid,
         CASE
             WHEN NOT k.is_communication THEN 'kernel'
             WHEN starts_with(t.task_type, 'PROFILING_') THEN 'profiler'
             WHEN starts_with(t.task_type, 'EVENT_RECORD') THEN 'record'
             WHEN starts_with(t.task_type, 'EVENT_WAIT') THEN 'event_wait'
             WHEN t.task_type = 'MODEL_EXECUTE' THEN 'graph_start'
-            WHEN c.member IS NOT NULL THEN 'in_call'
+            WHEN c.member IS NOT NULL OR o.op_uid IS NOT NULL THEN 'in_call'
             WHEN k.is_communication THEN 'kernel'
             WHEN contains(t.task_type, 'WAIT') THEN 'wait'
             WHEN regexp_matches(t.task_type, 'MEMCPY|SDMA') THEN 'copy'
@@ -94,6 +96,9 @@ typed_tasks AS MATERIALIZED (
     FROM window_tasks AS t
     LEFT JOIN window_kernels AS k ON t.piece = k.piece AND t.task_uid = k.task_uid
     LEFT JOIN (SELECT DISTINCT member, connection_id FROM calls) AS c ON t.member = c.member AND t.connection_id = c.connection_id
+    LEFT JOIN (
+        SELECT member, start_ns, end_ns, min(op_uid) AS op_uid FROM calls GROUP BY ALL
+    ) AS o ON t.member = o.member AND t.start_ns = o.start_ns AND t.end_ns = o.end_ns
 ),
 
 -- A call holds the stream on which it ends: that of its wrapper or its AI CPU kernel, if it has one.
@@ -112,8 +117,11 @@ main_streams AS (
         member,
         op_uid,
         min(stream_id) AS stream_id
-    FROM call_tasks
-    WHERE is_master
+    FROM (
+        SELECT member, op_uid, stream_id FROM call_tasks WHERE is_master
+        UNION ALL
+        SELECT member, op_uid, stream_id FROM typed_tasks WHERE role = 'in_call'
+    )
     GROUP BY member, op_uid
 )
 
@@ -132,7 +140,6 @@ SELECT
     t.model_id
 FROM typed_tasks AS t
 ANTI JOIN call_tasks AS c ON t.member = c.member AND t.stream_id = c.stream_id AND t.start_ns = c.start_ns
-ANTI JOIN calls AS o ON t.member = o.member AND t.start_ns = o.start_ns AND t.end_ns = o.end_ns
 WHERE t.role NOT IN ('profiler', 'in_call') AND NOT t.is_wrapper AND t.end_ns >= t.start_ns
 UNION ALL
 SELECT
@@ -144,7 +151,7 @@ SELECT
     c.kind AS call_kind,
     c.step_id,
     -- Where the stream is unknown, the calls of a group follow each other as if it had one of its own.
-    coalesce(h.stream_id, m.stream_id, -1 - dense_rank() OVER (ORDER BY c.group_name)) AS stream_id,
+    coalesce(if(c.is_kernel, m.stream_id, NULL), h.stream_id, m.stream_id, -1 - dense_rank() OVER (ORDER BY c.group_name)) AS stream_id,
     c.start_ns,
     c.end_ns,
     c.connection_id,
