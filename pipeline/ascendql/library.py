@@ -25,7 +25,8 @@ FOLDERS = (
     Folder("vendor", SQL / "vendor", public=False),
     Folder("analysis", SQL / "analysis"),
     Folder("job", SQL / "job", phase=ACROSS_CAPTURES),
-    Folder("replay", SQL / "replay", phase=AFTER_JOB),
+    # In the last phase, so that one graph serves the critical path and the savings of the checks.
+    Folder("job", SQL / "replay", phase=AFTER_JOB),
     Folder("checks", SQL / "checks", phase=AFTER_JOB),
     Folder("export", SQL / "export", public=False),
 )

@@ -17,7 +17,7 @@ WITH work AS (
         UNION ALL
         SELECT capture_id, device_id, step_id, end_ns, FALSE AS is_kernel FROM comm_ops
         WHERE NOT is_warmup
-    )
+    ) AS items
     GROUP BY capture_id, device_id, step_id
 ),
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ascendql.engine.run import Loader, query_loader
 from ascendql.errors import AscendqlError
-from ascendql.library import load_graph
+from ascendql.library import AFTER_JOB, load_graph
 from ascendql.loaders import NO_ROWS, rows_loader, threshold_loaders
 from ascendql.result.catalog import select_table
 from ascendql.result.manifest import read_manifest
@@ -21,7 +21,7 @@ NEEDS_HOST = (
 def replay_loaders(out: Path, steps: Sequence[int] = (), thresholds: Mapping[str, float] = {}) -> dict[str, Loader]:
     """The stored tables that the replay reads. With `steps`, only those are replayed."""
     manifest, graph = read_manifest(out), load_graph()
-    stored = {stage.name for stage in graph.public() if stage.name in manifest.tables and stage.layer != "replay"}
+    stored = {stage.name for stage in graph.public() if stage.name in manifest.tables and stage.phase < AFTER_JOB}
     loaders = recorded_loaders(out, stored)
     loaders |= threshold_loaders({**dict(manifest.options.get("overrides", ())), **thresholds}.items())
     if "meeting_id" not in manifest.tables["comm_waits"]["columns"]:

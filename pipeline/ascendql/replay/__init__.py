@@ -1,1 +1,1 @@
-"""The walks over a job's dependency graph. The stages in sql/replay build the graph and call them."""
+"""The walks over a job's dependency graph. The stages in sql/replay build the graph."""

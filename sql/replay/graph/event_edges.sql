@@ -61,6 +61,14 @@ last_ends AS (
 
 SELECT 'event' AS kind, *, 'queued' AS work FROM paired
 UNION ALL
-SELECT 'notify', w.member, w.step_id, e.end_node, w.end_node, e.end_ns, w.end_ns, 'queued'
+SELECT
+    'notify' AS kind,
+    w.member,
+    w.step_id,
+    e.end_node AS source,
+    w.end_node AS target,
+    e.end_ns AS source_ns,
+    w.end_ns AS target_ns,
+    'queued' AS work
 FROM other_waits AS w
 ASOF INNER JOIN last_ends AS e ON w.piece = e.piece AND w.member = e.member AND w.end_ns >= e.end_ns

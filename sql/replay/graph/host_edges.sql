@@ -17,12 +17,32 @@ SELECT
 FROM host_points
 WHERE previous_node IS NOT NULL
 UNION ALL
-SELECT 'queue', d.member, d.step_id, e.node, d.node, e.at_ns, d.at_ns, 'host', 'operator', NULL
+SELECT
+    'queue' AS kind,
+    d.member,
+    d.step_id,
+    e.node AS source,
+    d.node AS target,
+    e.at_ns AS source_ns,
+    d.at_ns AS target_ns,
+    'host' AS work,
+    'operator' AS cause,
+    NULL AS uid
 FROM host_points AS d
 INNER JOIN host_points AS e ON d.piece = e.piece AND d.link = e.link
 WHERE d.role = 'dequeue' AND d.change = 1 AND e.role = 'enqueue'
 UNION ALL
-SELECT 'drain', s.member, s.step_id, d.node, s.node, d.at_ns, s.at_ns, 'host', 'operator', NULL
+SELECT
+    'drain' AS kind,
+    s.member,
+    s.step_id,
+    d.node AS source,
+    s.node AS target,
+    d.at_ns AS source_ns,
+    s.at_ns AS target_ns,
+    'host' AS work,
+    'operator' AS cause,
+    NULL AS uid
 FROM (SELECT * FROM host_points WHERE role = 'synchronize' AND change = 1) AS s
 ASOF INNER JOIN (SELECT * FROM host_points WHERE role = 'dequeue' AND change = -1) AS d
     ON s.piece = d.piece AND s.at_ns >= d.at_ns

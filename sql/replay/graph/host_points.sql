@@ -19,12 +19,26 @@ dequeues AS (
 points AS MATERIALIZED (
     SELECT piece, thread_id, at_ns, 'launch' AS role, 0 AS change, start_node AS link, task_uid FROM launch_points
     UNION ALL
-    SELECT e.piece, e.thread_id, greatest(e.start_ns, least(e.end_ns, d.start_ns)), e.role, 0, e.position, d.task_uid
+    SELECT
+        e.piece,
+        e.thread_id,
+        greatest(e.start_ns, least(e.end_ns, d.start_ns)) AS at_ns,
+        e.role,
+        0 AS change,
+        e.position AS link,
+        d.task_uid
     FROM replay_calls AS e
     LEFT JOIN dequeues AS d ON e.piece = d.piece AND e.position = d.position
     WHERE e.role = 'enqueue'
     UNION ALL
-    SELECT piece, thread_id, unnest([start_ns, end_ns]), role, unnest([1, -1]), position, NULL
+    SELECT
+        piece,
+        thread_id,
+        unnest([start_ns, end_ns]) AS at_ns,
+        role,
+        unnest([1, -1]) AS change,
+        position AS link,
+        NULL AS task_uid
     FROM replay_calls
     WHERE role <> 'enqueue'
 ),
@@ -52,7 +66,15 @@ placed AS (
     FROM points AS p
     INNER JOIN thread_lines AS t ON p.piece = t.piece AND p.thread_id IS NOT DISTINCT FROM t.thread_id
     UNION ALL
-    SELECT w.piece, -1, NULL, unnest([w.start_ns, w.end_ns]), 'step', unnest([1, -1]), unnest([w.begin_node, w.end_node]), NULL
+    SELECT
+        w.piece,
+        -1 AS line,
+        NULL AS thread_id,
+        unnest([w.start_ns, w.end_ns]) AS at_ns,
+        'step' AS role,
+        unnest([1, -1]) AS change,
+        unnest([w.begin_node, w.end_node]) AS link,
+        NULL AS task_uid
     FROM replay_windows AS w
     SEMI JOIN thread_lines AS t ON w.piece = t.piece AND t.line = -1 AND t.launches > 0
     WHERE w.is_host_range

@@ -18,10 +18,30 @@ SELECT
 FROM replay_meetings
 UNION ALL
 SELECT
-    'meeting', member, step_id, met_node, all_node, start_ns, start_ns + absent_ns,
-    CASE WHEN lacks_ranks OR absent_ns > 0 THEN 'absent' END, NULL, uid, 0
+    'meeting' AS kind,
+    member,
+    step_id,
+    met_node AS source,
+    all_node AS target,
+    start_ns AS source_ns,
+    start_ns + absent_ns AS target_ns,
+    CASE WHEN lacks_ranks OR absent_ns > 0 THEN 'absent' END AS work,
+    NULL AS cause,
+    uid,
+    0 AS slack_ns
 FROM replay_meetings
 WHERE is_last
 UNION ALL
-SELECT 'transfer', member, step_id, all_node, end_node, start_ns + wait_ns, end_ns, 'transfer', if(is_unsplit, 'unsplit', NULL), uid, 0
+SELECT
+    'transfer' AS kind,
+    member,
+    step_id,
+    all_node AS source,
+    end_node AS target,
+    start_ns + wait_ns AS source_ns,
+    end_ns AS target_ns,
+    'transfer' AS work,
+    if(is_unsplit, 'unsplit', NULL) AS cause,
+    uid,
+    0 AS slack_ns
 FROM replay_meetings

@@ -28,6 +28,13 @@ ASOF INNER JOIN (SELECT * FROM loose WHERE start_ns IS DISTINCT FROM earlier_ns)
 WHERE i.stream_id <> l.stream_id
 GROUP BY l.member, l.step_id, l.start_node, l.start_ns, i.stream_id
 UNION ALL
-SELECT 'order', member, step_id, earlier_node, start_node, earlier_ns, start_ns
+SELECT
+    'order' AS kind,
+    member,
+    step_id,
+    earlier_node AS source,
+    start_node AS target,
+    earlier_ns AS source_ns,
+    start_ns AS target_ns
 FROM loose
 WHERE earlier_stream <> stream_id

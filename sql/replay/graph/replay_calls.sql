@@ -55,7 +55,7 @@ roles AS (
         level,
         name,
         if(name IN ('aclmdlExecute', 'aclmdlExecuteV2'), 'synchronize', call_activity(level, name)) AS role
-    FROM (SELECT DISTINCT level, name FROM window_calls)
+    FROM (SELECT DISTINCT level, name FROM window_calls) AS kinds
 )
 
 SELECT s.piece, q.role, q.thread_id, q.start_ns, q.end_ns, q.position::BIGINT AS position, FALSE AS awaits_event

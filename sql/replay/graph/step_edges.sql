@@ -10,7 +10,7 @@ WITH ends AS MATERIALIZED (
     WHERE i.end_ns <= w.until_ns + 2000
     GROUP BY w.member, w.step_id, w.end_node, w.until_ns, i.stream_id
     UNION ALL
-    SELECT w.member, w.step_id, p.node, w.end_node, p.at_ns, w.until_ns
+    SELECT w.member, w.step_id, p.node AS source, w.end_node AS target, p.at_ns AS source_ns, w.until_ns
     FROM replay_windows AS w
     INNER JOIN host_points AS p ON w.end_node = p.link AND p.role = 'step'
 ),
@@ -36,11 +36,25 @@ SELECT
     until_ns AS target_ns
 FROM ends
 UNION ALL
-SELECT 'step', member, step_id, unnest([host_node, previous_node]), begin_node, unnest([start_ns, previous_ns]), from_ns
+SELECT
+    'step' AS kind,
+    member,
+    step_id,
+    unnest([host_node, previous_node]) AS source,
+    begin_node AS target,
+    unnest([start_ns, previous_ns]) AS source_ns,
+    from_ns AS target_ns
 FROM begins
 WHERE host_node IS NOT NULL
 UNION ALL
-SELECT 'step', w.member, w.step_id, arg_min(i.start_node, (i.start_ns, i.start_node)), w.begin_node, min(i.start_ns), min(i.start_ns)
+SELECT
+    'step' AS kind,
+    w.member,
+    w.step_id,
+    arg_min(i.start_node, (i.start_ns, i.start_node)) AS source,
+    w.begin_node AS target,
+    min(i.start_ns) AS source_ns,
+    min(i.start_ns) AS target_ns
 FROM begins AS w
 INNER JOIN replay_items AS i ON w.member = i.member AND w.step_id = i.step_id
 WHERE w.host_node IS NULL

@@ -16,6 +16,16 @@ SELECT
 FROM replay_items
 WHERE role <> 'call'
 UNION ALL
-SELECT 'stream', member, step_id, previous_node, start_node, previous_end_ns, start_ns, if(lacks_launch, NULL, 'queued'), NULL, NULL
+SELECT
+    'stream' AS kind,
+    member,
+    step_id,
+    previous_node AS source,
+    start_node AS target,
+    previous_end_ns AS source_ns,
+    start_ns AS target_ns,
+    if(lacks_launch, NULL, 'queued') AS work,
+    NULL AS cause,
+    NULL AS uid
 FROM replay_items
 WHERE previous_node IS NOT NULL

@@ -121,7 +121,7 @@ main_streams AS (
         SELECT member, op_uid, stream_id FROM call_tasks WHERE is_master
         UNION ALL
         SELECT member, op_uid, stream_id FROM typed_tasks WHERE role = 'in_call'
-    )
+    ) AS streams
     GROUP BY member, op_uid
 )
 

@@ -52,7 +52,8 @@ changeable AS NOT MATERIALIZED (
     SELECT edge, NULL::BIGINT AS all_node, member, work, cause, step_id, uid FROM replay_edges
     WHERE work NOT IN ('transfer', 'absent')
     UNION ALL
-    SELECT NULL, all_node, member, unnest(['transfer', 'absent']), NULL, step_id, uid FROM replay_meetings
+    SELECT NULL AS edge, all_node, member, unnest(['transfer', 'absent']) AS work, NULL AS cause, step_id, uid
+    FROM replay_meetings
 ),
 
 matches AS MATERIALIZED (
@@ -65,7 +66,7 @@ matches AS MATERIALIZED (
         SELECT c.job_id, c.check_id, c.work, e.edge, e.all_node, c.scale FROM scaled AS c
         INNER JOIN changeable AS e ON c.member = e.member AND c.work = e.work
         WHERE c.uid IS NULL AND (c.step_id IS NULL OR c.step_id = e.step_id) AND (c.cause IS NULL OR c.cause = e.cause)
-    )
+    ) AS found
     GROUP BY job_id, check_id, work, edge, all_node
 )
 
