@@ -18,6 +18,7 @@ MUST_PASS = [
     "unnamed-graph-tasks",
     # Reading inputs
     # Raw captures
+    "no-raw-data",
     # The replay
     # The model and the chip
     "moe-wait-as-compute",

@@ -19,6 +19,16 @@ CREATE MACRO plain_stream(s, is_wide) AS s & if(is_wide, 32767, 2047);
 -- The monotonic ns of a device's tick. It is a double, as in the vendor's tables, so that both give the same durations.
 CREATE MACRO device_ns(tick, mhz, anchor_tick, anchor_mono) AS tick_span(tick - anchor_tick, mhz) + anchor_mono;
 
+-- The instant of a system sample, which counts us from the synchronisation of the device. NULL beyond a year.
+CREATE MACRO sampled_instant(sampled_us, anchor_ns) AS
+CASE WHEN sampled_us BETWEEN 0 AND 3.2e13 THEN anchor_ns + 1000 * sampled_us END;
+
+-- The time in which `cores` work through the `cycles` of all `blocks`; 0 if a figure is unknown.
+-- The vendor's tables of a 310B have two places. Those of a 910B are not rounded.
+CREATE MACRO core_time_us(cycles, mhz, blocks, cores, chip_id) AS coalesce(
+    CASE WHEN blocks > 0 AND cores > 0 THEN round(cycles / mhz / blocks * ceil(blocks / cores), if(chip_id = 7, 2, 12)) END, 0
+);
+
 -- For each thread of `calls`, the stretches in which one call is the innermost. Calls have call_uid, thread_id, start_ns and
 -- end_ns. A stretch lasts from `from_ns` until the next one begins, or until its call's end_ns; between calls it has no call.
 CREATE MACRO innermost_stretches(calls) AS TABLE

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from ascendql.capture.framework import with_framework
+from ascendql.capture.framework import read_or_note, with_framework
 from ascendql.capture.layout import REPORT_DATABASE, Layout, locate, named
 from ascendql.capture.model import Capture, Notes, Reading, Workspace
 from ascendql.capture.raw.framework import with_raw_framework
-from ascendql.capture.raw.prof import missing_tables, read_raw
+from ascendql.capture.raw.prof import missing_tables, read_raw, with_further_slices
 from ascendql.capture.scan import load_sqlite_extension
 from ascendql.capture.screen import screened
 from ascendql.capture.split import has_tables, read_split
@@ -22,7 +22,7 @@ from ascendql.loaders import Rows, late_rows_loader, rows_loader
 
 def _read_prof(layout: Layout, workspace: Workspace) -> Reading:
     assert layout.prof
-    return read_split(layout.prof, workspace)
+    return with_further_slices(read_split(layout.prof, workspace), layout.prof, workspace)
 
 
 def _read_slices(layout: Layout, workspace: Workspace) -> Reading:
@@ -69,7 +69,9 @@ def attach(connection: Connection, capture: Capture, capture_id: str, workspace:
     _note_choice(capture, layout, workspace.notes)
     reading = READERS[layout.kind](layout, workspace)
     if layout.framework:
-        reading = with_raw_framework(reading, layout.framework, layout.profiler_info, workspace)
+        # If this file is broken, with_framework says so.
+        info = read_or_note(layout.profiler_info, Notes())
+        reading = with_raw_framework(reading, layout.framework, info, workspace)
     reading = with_framework(reading, layout, workspace.notes)
     facts = {"capture_id": capture_id, "path": capture.shown(capture.path), "input_kind": capture.kind, **reading.facts}
 

@@ -19,8 +19,8 @@ _COUNTER_GROUPS = {"L0B_AND_WIDTH": "MemoryL0", "MEMORY_BANDWIDTH": "Memory", "M
 
 def with_framework(reading: Reading, layout: Layout, notes: Notes) -> Reading:
     """Add the two JSON files at the top of a *_ascend_pt folder. Their rank and level override the database's."""
-    info = _read_or_note(layout.profiler_info, notes)
-    job = {**reading.job_metadata, **_read_or_note(layout.job_metadata, notes)}
+    info = read_or_note(layout.profiler_info, notes)
+    job = {**reading.job_metadata, **read_or_note(layout.job_metadata, notes)}
     in_name = re.findall(r"\d+", layout.profiler_info.name) if layout.profiler_info else []
     ranks = map(
         as_rank, (info.get("rank_id"), *in_name, reading.facts.get("rank"), dig(job, "distributed_args", "rank"))
@@ -35,7 +35,7 @@ def with_framework(reading: Reading, layout: Layout, notes: Notes) -> Reading:
     return replace(reading, facts=facts, devices=devices, loaders={**reading.loaders, **loaders})
 
 
-def _read_or_note(path: Path | None, notes: Notes) -> dict[str, Any]:
+def read_or_note(path: Path | None, notes: Notes) -> dict[str, Any]:
     with doing_without(notes):
         return read_json(path) if path else {}
     return {}

@@ -80,10 +80,10 @@ def locate(path: Path, prefer_raw: bool = False) -> Layout:
     own = [] if path in profs else [_export(path / FRAMEWORK_OUTPUT if (path / FRAMEWORK_OUTPUT).is_dir() else path)]
     prof = profs[-1] if profs else None
     framework = path / FRAMEWORK if framework_streams(path / FRAMEWORK) else None
-    raw = [Layout("raw")] if prof and is_decodable(prof) else []
-    split = [Layout("sqlite")] if prof and has_tables(prof) and not (raw and missing_tables(prof)) else []
     # A trace or database of the framework has the device's tasks and the operators that launched them.
     parsed = [form for form in own if form.database or form.traces]
+    raw = [Layout("raw")] if prof and (prefer_raw or not parsed) and is_decodable(prof) else []
+    split = [Layout("sqlite")] if prof and has_tables(prof) and not (raw and missing_tables(prof)) else []
     forms = [*raw, *(split if framework else []), *parsed, *split] if prefer_raw else [*parsed, *split]
     if prof:
         exported = replace(_export(prof / MSPROF_OUTPUT), output=own[0].output if own else prof / MSPROF_OUTPUT)
@@ -109,7 +109,9 @@ def describe(path: Path, prefer_raw: bool = False) -> Capture:
     small = tuple(file for file in (layout.profiler_info, layout.job_metadata) if file)
     beside = tuple(named(layout.output, r"[^.].*"))
     identity = (*small, *(file for file in prof.metadata if file.exists()))
-    raw = [*(slice_files(layout.prof) if layout.prof and layout.kind == "raw" else ()), *named(layout.framework, ".*")]
+    raw = named(layout.framework, ".*")
+    if layout.prof and layout.kind in ("raw", "sqlite"):
+        raw += slice_files(layout.prof, beside_tables=layout.kind == "sqlite")
     if not layout.profiler_info and not layout.prof:
         identity += layout.main_files or beside
     logs = [log for log in database_logs(layout.database) if log.exists()] if layout.database else []

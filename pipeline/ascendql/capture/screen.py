@@ -10,7 +10,7 @@ from ascendql.engine.session import Connection, scalar
 from ascendql.engine.stage import Stage
 
 # As an instant, 2^62 ns is the year 2116. Sizes and counts are added up, so their limit is lower: 17 TB.
-MAX_INTEGER, _MAX_REAL, _MAX_AMOUNT = 2**62, 2**53, 2**44
+MAX_INTEGER, _MAX_REAL, MAX_AMOUNT = 2**62, 2**53, 2**44
 
 
 def screened(loader: Loader, source: Source | None, notes: Notes) -> Loader:
@@ -38,7 +38,7 @@ def _place(source: Source) -> str:
 def _clear_large_numbers(source: Source, notes: Notes, cursor: Connection) -> None:
     """Otherwise a later stage would overflow, and could not name the file."""
     limits = {
-        name: _MAX_AMOUNT if name in source.amounts else _MAX_REAL if kind == "real" else MAX_INTEGER
+        name: MAX_AMOUNT if name in source.amounts else _MAX_REAL if kind == "real" else MAX_INTEGER
         for name, kind in source.kinds.items()
         if kind in ("integer", "real", "clock") and name not in source.opaque
     }

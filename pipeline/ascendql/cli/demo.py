@@ -18,7 +18,9 @@ def demo(
     scenario: Annotated[
         str, typer.Option(help="train, llm, moe, graph, mixed, level0, two-devices or bench.")
     ] = "train",
-    form: Annotated[str, typer.Option(help="sqlite (a PROF_* folder), unified or text (PyTorch).")] = "sqlite",
+    form: Annotated[
+        str, typer.Option(help="A PROF_* folder: sqlite or raw. PyTorch: unified, text or raw-pytorch.")
+    ] = "sqlite",
     seed: int = 1,
     true_meetings: Annotated[
         bool, typer.Option("--true-meetings", help="Calls wait only for their own ranks. Each --*-scale implies it.")

@@ -8,7 +8,8 @@ from typing import TypedDict
 
 from ascendql.demo.units import MS, US
 
-FORMS = ("sqlite", "unified", "text")
+RAW_FORMS = ("raw", "raw-pytorch")
+FORMS = ("sqlite", "unified", "text", *RAW_FORMS)
 SLOW_KINDS = ("compute", "host", "link")
 LINKS = ("HCCS", "ROCE")
 

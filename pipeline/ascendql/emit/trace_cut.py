@@ -13,14 +13,17 @@ from ascendql.engine.run import Loader, Sink, query_loader
 from ascendql.engine.session import Connection, explain_shortage, records
 from ascendql.errors import AscendqlError
 from ascendql.library import PER_CAPTURE, load_graph
-from ascendql.loaders import rows_loader
+from ascendql.loaders import NO_ROWS, rows_loader
 from ascendql.result.catalog import select_table
 from ascendql.result.connection import connect
+from ascendql.result.manifest import read_manifest
 from ascendql.result.stages import Row, fetch_rows, run_on_result
 
 _UNITS_NS = {"ns": 1, "us": 10**3, "ms": 10**6, "s": 10**9}
 # No trace lasts this many microseconds, and no instant since 1970-01-13 is fewer nanoseconds.
 _LEAST_INSTANT = 10**15
+# Results of earlier releases lack these, and their traces lack those counters.
+_SAMPLES = {"device_memory", "hbm_bandwidth"}
 _PLACES = """SELECT c.capture_id, d.device_id, coalesce(d.rank, c.rank) AS rank, s.clock_offset_ns AS offset_ns
 FROM captures AS c LEFT JOIN devices AS d USING (capture_id) LEFT JOIN stragglers AS s USING (capture_id, device_id)
 ORDER BY c.job_id, rank, c.capture_id, d.device_id"""
@@ -93,7 +96,7 @@ def _choose(out: Path, graph: Graph, cut: Cut) -> list[_Share]:
             chosen.setdefault(place["capture_id"], []).append(place)
     if not chosen:
         raise AscendqlError(f"{out} has no such capture. The table captures lists them.")
-    shares = []
+    shares, absent = [], dict.fromkeys(_SAMPLES - read_manifest(out).tables.keys(), NO_ROWS)
     for capture_id, own in chosen.items():
         devices = tuple(place["device_id"] for place in own if place["device_id"] is not None)
         loaders = {}
@@ -101,6 +104,7 @@ def _choose(out: Path, graph: Graph, cut: Cut) -> list[_Share]:
             narrowed = cut.ranks and devices and "device_id" in stage.columns
             where = f" WHERE device_id IN {devices}" if narrowed else ""
             loaders[stage.name] = query_loader(select_table(out, stage.name, capture_id) + where, view=True)
+        loaders |= absent
         label = None if len(chosen) == 1 else capture_id if own[0]["rank"] is None else f"Rank {own[0]['rank']}"
         shares.append(_Share(capture_id, label, devices, own[0]["offset_ns"] or 0, loaders))
     return shares

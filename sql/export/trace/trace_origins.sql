@@ -17,6 +17,10 @@ WITH starts AS (
     SELECT capture_id, start_ns FROM overlap
     UNION ALL
     SELECT capture_id, time_ns AS start_ns FROM memory_samples
+    UNION ALL
+    SELECT capture_id, time_ns AS start_ns FROM device_memory
+    UNION ALL
+    SELECT capture_id, start_ns FROM hbm_bandwidth
 )
 
 SELECT

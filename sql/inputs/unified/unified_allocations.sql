@@ -5,13 +5,10 @@
 WITH graph_events AS (
     SELECT
         m.*,
-        s.value AS action,
-        lag(s.value) OVER same_block AS previous_action,
-        CASE WHEN lead(s.value) OVER same_block = 'release' THEN lead(m.time_ns) OVER same_block END AS released_ns
+        s.value = 'allocate' AS is_allocation
     FROM src_db_graph_memory AS m
     INNER JOIN src_db_strings AS s ON m.type = s.id
     WHERE NOT EXISTS (SELECT 1 FROM src_db_allocations)
-    WINDOW same_block AS (PARTITION BY m.device_id, m.address ORDER BY m.time_ns, m.row_id)
 ),
 
 blocks AS (
@@ -29,10 +26,9 @@ blocks AS (
         device_id,
         operator AS name,
         size_bytes,
-        CASE WHEN action = 'allocate' THEN time_ns END AS start_ns,
-        CASE WHEN action = 'allocate' THEN released_ns ELSE time_ns END AS end_ns
-    FROM graph_events
-    WHERE action = 'allocate' OR previous_action IS DISTINCT FROM 'allocate'
+        start_ns,
+        end_ns
+    FROM graph_blocks(graph_events)
 )
 
 SELECT

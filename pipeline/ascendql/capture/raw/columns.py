@@ -4,7 +4,7 @@ Arrays are made from buffers, because `pyarrow.array` imports pandas where it is
 """
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate
 from typing import Any
 
@@ -12,11 +12,13 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from ascendql.capture.raw.codes import code_name
 from ascendql.capture.raw.layouts import TENSOR_COLUMNS, Field
-from ascendql.capture.raw.names import TENSOR_BYTES, Names, code_name, describe_tensors
-from ascendql.capture.raw.records import Integers, Mask, Records
+from ascendql.capture.raw.names import TENSOR_BYTES, Names, describe_tensors
+from ascendql.capture.raw.records import Integers, Records
+from ascendql.engine.columns import from_numpy
 
-NUMERIC = ("integer", "signed", "ticks", "instant", "real", "count")
+NUMERIC = ("integer", "signed", "amount", "ticks", "instant", "real", "count")
 
 _RUNTIME_LEVEL = 5000
 # A record has ten texts at most. The bound keeps a damaged one from being walked for long.
@@ -26,21 +28,10 @@ _TEXT_HEADER = 6
 
 def read_numbers(records: Records, field: Field) -> NDArray[Any]:
     if field.kind == "real":
-        return records.at(records.starts + field.offset, "<f8")
+        return records.values(field.offset, "<f8")
     if field.kind == "count":
-        return records.at(records.starts + field.offset, "<u8").astype(np.float64)
+        return records.values(field.offset, "<u8").astype(np.float64)
     return records.integers(field)
-
-
-def from_numpy(values: NDArray[Any], valid: Mask | None = None) -> pa.Array:
-    buffers = [_bitmap(valid), pa.py_buffer(np.ascontiguousarray(values))]
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
-
-
-def to_numpy(values: pa.Array) -> NDArray[Any]:
-    """Of BIGINT or DOUBLE without NULL."""
-    kind = np.float64 if pa.types.is_floating(values.type) else np.int64
-    return np.frombuffer(values.buffers()[1], kind, len(values), 8 * values.offset)
 
 
 def read_columns(records: Records, name: str, field: Field, fixed_size: int, names: Names) -> dict[str, pa.Array]:
@@ -54,9 +45,7 @@ def read_columns(records: Records, name: str, field: Field, fixed_size: int, nam
     if field.kind == "tensors":
         indices, distinct = _distinct(_counted(records, field, TENSOR_BYTES))
         described = zip(*map(describe_tensors, distinct), strict=True)
-        return {
-            column: from_texts(texts).take(indices) for column, texts in zip(TENSOR_COLUMNS, described, strict=True)
-        }
+        return _stored_once(name, indices, distinct, dict(zip(TENSOR_COLUMNS, described, strict=True)))
     if field.kind == "bytes":
         starts = records.starts + field.offset
         is_zero = records.at(starts, f"V{field.size}").view(np.uint8).reshape(-1, field.size) == 0
@@ -64,7 +53,9 @@ def read_columns(records: Records, name: str, field: Field, fixed_size: int, nam
     if field.kind in ("text", "stack"):
         indices, distinct = _distinct(_tagged(records, fixed_size, list(map(int, field.argument.split()))))
         texts = [text.decode(errors="replace") or None for text in distinct]
-        return _stacks(name, indices, texts) if field.kind == "stack" else {name: _labels(indices, texts)}
+        if field.kind == "text":
+            return {name: _labels(indices, texts)}
+        return _stored_once(name, indices, distinct, {name: [text and text.replace(";", "\n") for text in texts]})
     indices, distinct = _distinct(from_numpy(records.integers(field).view(np.uint64)))
     return {name: _labels(indices, list(map(_namer(field, names), distinct)))}
 
@@ -92,27 +83,28 @@ def _labels(indices: pa.Array, texts: Sequence[str | None]) -> pa.Array:
     )
 
 
-def _stacks(name: str, indices: pa.Array, stacks: list[str | None]) -> dict[str, pa.Array]:
-    """Stacks are most of a file's bytes, so only the first row of each gets the text."""
-    digests = b"".join(hashlib.blake2b((stack or "").encode(), digest_size=8).digest() for stack in stacks)
-    ids = from_numpy(np.frombuffer(digests, "<i8"), np.array([stack is not None for stack in stacks]))
+def _stored_once(
+    name: str, indices: pa.Array, distinct: list[bytes], texts: Mapping[str, Sequence[str | None]]
+) -> dict[str, pa.Array]:
+    """Long texts that repeat: each row gets an id, NULL if it has no bytes, and only the first of an id the texts."""
+    digests = b"".join(hashlib.blake2b(value, digest_size=8).digest() for value in distinct)
+    ids = from_numpy(np.frombuffer(digests, "<i8"), np.array(list(map(bool, distinct))))
     rows = np.frombuffer(indices.buffers()[1], np.int32, len(indices))
-    is_first = np.diff(np.maximum.accumulate(rows), prepend=-1) > 0
-    lines = from_texts(stack and stack.replace(";", "\n") for stack in stacks)
-    return {f"{name}_id": ids.take(indices), name: lines.take(from_numpy(rows, is_first))}
+    firsts = from_numpy(rows, np.diff(np.maximum.accumulate(rows), prepend=-1) > 0)
+    return {f"{name}_id": ids.take(indices)} | {column: from_texts(own).take(firsts) for column, own in texts.items()}
 
 
 def from_texts(texts: Iterable[str | None]) -> pa.Array:
     listed = list(texts)
     encoded = [(text or "").encode() for text in listed]
     offsets = np.fromiter(accumulate(map(len, encoded), initial=0), np.int64)
-    valid = _bitmap(np.array([text is not None for text in listed]) if None in listed else None)
-    buffers = [valid, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
+    is_known = np.array([text is not None for text in listed], bool)
+    buffers = [
+        pa.py_buffer(np.packbits(is_known, bitorder="little")),
+        pa.py_buffer(offsets),
+        pa.py_buffer(b"".join(encoded)),
+    ]
     return pa.Array.from_buffers(pa.large_string(), len(listed), buffers)
-
-
-def _bitmap(valid: Mask | None) -> "pa.Buffer | None":
-    return None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))
 
 
 def _spans(records: Records, starts: Integers, lengths: Integers) -> pa.Array:

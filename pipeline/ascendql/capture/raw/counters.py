@@ -33,7 +33,6 @@ def _amount(name: str, events: Mapping[int, float]) -> Metric:
 
 # A weight of -1 marks the divisor.
 _ICACHE = Metric("icache_miss_rate", "quotient", {0x55: 1, 0x54: -1})
-# Where the vendor's two engines count other widths, these are the script engine's.
 GROUPS: Mapping[str, list[Metric]] = {
     "PipeUtilization": [
         *_pipe("vec", 0x8),
@@ -83,8 +82,6 @@ GROUPS: Mapping[str, list[Metric]] = {
         _bandwidth("l1_write_bw", 2048, 0x32),
         _bandwidth("main_mem_read_bw", 64, 0x12),
         _bandwidth("main_mem_write_bw", 64, 0x13),
-        _bandwidth("l2_read_bw", 2048, 0xF),
-        _bandwidth("l2_write_bw", 2048, 0x10),
     ],
     "MemoryL0": [
         _bandwidth("l0a_read_bw", 4096, 0x1B),
@@ -121,6 +118,20 @@ GROUPS: Mapping[str, list[Metric]] = {
         _amount("UB_to_GM_datas", {0x3D: 0.125}),
     ],
 }
+# The vendor's engine for the 910B and A3 counts other widths on four paths, and adds L2. Each chip gets the figures
+# that its own tables would have.
+_TWO_CORES: Mapping[str, list[Metric]] = {
+    "Memory": [
+        _bandwidth("l1_write_bw", 1024, 0x32),
+        _bandwidth("l2_read_bw", 2048, 0xF),
+        _bandwidth("l2_write_bw", 2048, 0x10),
+    ],
+    "MemoryL0": [
+        _bandwidth("l0b_read_bw", 4096, 0x21),
+        _bandwidth("l0c_read_bw_cube", 8192, 0x28),
+        _bandwidth("l0c_write_bw_cube", 8192, 0x2A),
+    ],
+}
 _TOTALS = [Metric("total_time", "total_time", {}), Metric("total_cycles", "total_cycles", {})]
 _COUNTERS = 8
 
@@ -133,7 +144,8 @@ def formula_rows(
     position = 0
     for core, prefix, key in cores:
         group, events = str(sample.get(f"{key}_metrics")), _events(sample.get(f"{key}_profiling_events"))
-        metrics = GROUPS.get(group, [])
+        listed = (*GROUPS.get(group, ()), *(_TWO_CORES.get(group, ()) if has_two_cores else ()))
+        metrics = list({metric.name: metric for metric in listed}.values())
         if group.startswith("Custom"):
             metrics = [_amount(f"r{event:x}", {event: 1}) for event in dict.fromkeys(events)]
         elif not metrics or not events:

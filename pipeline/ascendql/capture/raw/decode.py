@@ -10,12 +10,14 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ascendql.capture.model import Notes, Workspace
-from ascendql.capture.raw.columns import NUMERIC, from_numpy, from_texts, read_columns, read_numbers
+from ascendql.capture.raw.columns import NUMERIC, from_texts, read_columns, read_numbers
 from ascendql.capture.raw.damage import Damage, note, note_damage
 from ascendql.capture.raw.layouts import Condition, Entries, Field, RecordLayout, Summed, Variant
 from ascendql.capture.raw.names import Names
 from ascendql.capture.raw.records import Fixed, Integers, Mask, Records, Sized, fixed_records, sized_records
 from ascendql.capture.raw.streams import Stream
+from ascendql.capture.screen import MAX_AMOUNT
+from ascendql.engine.columns import from_numpy
 from ascendql.engine.run import Loader, arrow_loader
 
 _HOST_MAGIC: Condition = {Field(0, 2): [0x5A5A]}
@@ -39,6 +41,7 @@ _FRAMES: Mapping[str, Fixed | Sized] = {
     "FRAMEWORK/torch.gc_record": Fixed(24, {}),
     "FRAMEWORK/": Sized(header=6, length_at=2, origin=6, magic={}),
 }
+_BATCH_ROWS = 122_880
 _YEAR_US = 366 * 86_400 * 10**6
 
 
@@ -81,7 +84,7 @@ def raw_loaders(recorders: list[Recorder], workspace: Workspace) -> dict[str, Lo
             found = [(one, stream) for one in recorders for stream in one.streams if stream.name in layout.streams]
             if found:
                 tells = told.isdisjoint(layout.streams)
-                loaders[name] = arrow_loader(partial(_decode_all, layout, found, workspace.notes, tells))
+                loaders[name] = arrow_loader(partial(_batches, layout, found, workspace.notes, tells))
             told.update(layout.streams)
     return loaders
 
@@ -96,6 +99,22 @@ def hashes_loader(names: Names) -> Loader:
     return arrow_loader(lambda: [pa.Table.from_arrays(list(columns.values()), list(columns))])
 
 
+def _batches(
+    layout: RecordLayout, found: list[tuple[Recorder, Stream]], notes: Notes, tells_damage: bool
+) -> Iterator[pa.Table]:
+    """Each insert has a fixed cost, so the rows of small slices go together."""
+    held: list[pa.Table] = []
+    rows = 0
+    for table in _decode_all(layout, found, notes, tells_damage):
+        if held and (rows >= _BATCH_ROWS or table.schema != held[0].schema):
+            yield pa.concat_tables(held)
+            held, rows = [], 0
+        held.append(table)
+        rows += table.num_rows
+    if held:
+        yield pa.concat_tables(held)
+
+
 def _decode_all(
     layout: RecordLayout, found: list[tuple[Recorder, Stream]], notes: Notes, tells_damage: bool
 ) -> Iterator[pa.Table]:
@@ -108,7 +127,8 @@ def _decode_all(
             records = _in_time(records, variant, recorder, stream, notes)
             if len(records):
                 last_row[stream.device_id] = before + int(records.numbers[-1]) + 1
-                yield _table(layout, variant, replace(records, numbers=before + records.numbers), recorder, stream)
+                records = replace(records, numbers=before + records.numbers)
+                yield _table(layout, variant, records, recorder, stream, notes)
         if tells_damage:
             note_damage(notes, stream, damage)
 
@@ -150,7 +170,9 @@ def _in_time(records: Records, variant: Variant, recorder: Recorder, stream: Str
     return records[plausible]
 
 
-def _table(layout: RecordLayout, variant: Variant, records: Records, recorder: Recorder, stream: Stream) -> pa.Table:
+def _table(
+    layout: RecordLayout, variant: Variant, records: Records, recorder: Recorder, stream: Stream, notes: Notes
+) -> pa.Table:
     numbers = {name: read_numbers(records, field) for name, field in variant.fields.items() if field.kind in NUMERIC}
     if layout.summed:
         firsts = _firsts_of_runs(records, numbers, variant, layout.summed)
@@ -168,6 +190,11 @@ def _table(layout: RecordLayout, variant: Variant, records: Records, recorder: R
             columns[name] = from_numpy(np.full(len(records), int(stream.is_aging)))
         elif field.kind == "instant":
             columns[name] = recorder.host_clock.instants(numbers[name])
+        elif field.kind == "amount":
+            is_real = (numbers[name] >= -MAX_AMOUNT) & (numbers[name] <= MAX_AMOUNT)
+            message = f"holds a {name} too large to be real; it was read as NULL."
+            note(notes, stream, "values_out_of_range", message, int((~is_real).sum()))
+            columns[name] = from_numpy(numbers[name], is_real)
         elif name in numbers:
             columns[name] = from_numpy(numbers[name])
         else:

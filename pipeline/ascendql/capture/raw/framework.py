@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ascendql.capture.metadata import as_integer, as_rate, dig, read_json
+from ascendql.capture.metadata import as_integer, as_rate, dig
 from ascendql.capture.model import Reading, Workspace
 from ascendql.capture.raw.damage import note
 from ascendql.capture.raw.streams import framework_streams
@@ -14,7 +14,7 @@ from ascendql.errors import CaptureError
 _OLD_FRAMES = ("torch.python_func_call", "torch.python_module_call")
 
 
-def with_raw_framework(reading: Reading, folder: Path, info_path: Path | None, workspace: Workspace) -> Reading:
+def with_raw_framework(reading: Reading, folder: Path, info: Mapping[str, Any], workspace: Workspace) -> Reading:
     from ascendql.capture.raw.decode import Clock, Recorder, raw_loaders
     from ascendql.capture.raw.names import Names
 
@@ -24,7 +24,7 @@ def with_raw_framework(reading: Reading, folder: Path, info_path: Path | None, w
         if stream.name.endswith(_OLD_FRAMES):
             message = f"holds Python frames in a layout from before 2024-10, which is not decoded. {way_out}"
             note(workspace.notes, stream, "layout_unknown", message, 1)
-    found = _clock(reading.facts, read_json(info_path) if info_path else {})
+    found = _clock(reading.facts, info)
     if found is None:
         raise CaptureError(
             f"{folder} cannot be placed in time: beside it is neither a PROF_* folder with its metadata nor a "

@@ -9,7 +9,7 @@ TENSOR_COLUMNS = tuple(f"{side}_{part}" for side in ("input", "output") for part
 
 _FIELD = re.compile(r"(?:(-?\d+):(\d+))? ?(?:bits (\d+)-(\d+))? ?(\w+)? ?(.*)")
 _TYPES = {
-    **dict.fromkeys(("integer", "signed", "ticks", "instant", "aging"), "BIGINT"),
+    **dict.fromkeys(("integer", "signed", "amount", "ticks", "instant", "aging"), "BIGINT"),
     **dict.fromkeys(("real", "count"), "DOUBLE"),
     **dict.fromkeys(("key", "hash", "type", "task_type", "code", "text"), "VARCHAR"),
     "bytes": "BLOB",
@@ -26,10 +26,8 @@ class Field:
     argument: str = ""
 
     def columns(self, name: str) -> dict[str, str]:
-        if self.kind == "tensors":
-            return dict.fromkeys(TENSOR_COLUMNS, "VARCHAR")
-        if self.kind == "stack":
-            return {f"{name}_id": "BIGINT", name: "VARCHAR"}
+        if texts := {"tensors": TENSOR_COLUMNS, "stack": (name,)}.get(self.kind):
+            return {f"{name}_id": "BIGINT"} | dict.fromkeys(texts, "VARCHAR")
         return {name: _TYPES[self.kind]}
 
 

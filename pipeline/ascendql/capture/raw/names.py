@@ -3,16 +3,12 @@
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
 
 from ascendql.capture.model import Notes
+from ascendql.capture.raw.codes import code_name
 from ascendql.capture.raw.damage import Damage, note, note_damage
 from ascendql.capture.raw.records import opened, runs
-from ascendql.capture.raw.streams import Stream
-from ascendql.compat import tomllib
-
-HASHES, TYPES = "host/additional.hash_dic", "host/additional.type_info_dic"
+from ascendql.capture.raw.streams import HASHES, TYPES, Stream
 
 _TENSOR = struct.Struct("<11I")
 TENSOR_BYTES = _TENSOR.size
@@ -54,23 +50,6 @@ def _entries(stream: Stream, notes: Notes) -> Iterator[tuple[str, str]]:
                     bad += 1
     note_damage(notes, stream, damage)
     note(notes, stream, "records_malformed", "has lines that are no key and text; they were left out.", bad)
-
-
-def code_name(vocabulary: str, number: int) -> str:
-    return _codes().get(vocabulary, {}).get(number) or str(number)
-
-
-@cache
-def _codes() -> dict[str, dict[int, str]]:
-    declared = tomllib.loads(Path(__file__).with_name("codes.toml").read_text(encoding="utf-8"))
-    return {
-        vocabulary: {
-            number: name
-            for first, names in listed.items()
-            for number, name in enumerate(names.split() if isinstance(names, str) else names, int(first))
-        }
-        for vocabulary, listed in declared.items()
-    }
 
 
 def describe_tensors(tensors: bytes) -> list[str | None]:

@@ -27,12 +27,16 @@ _PROBED_RECORDS = 64
 
 @dataclass(frozen=True)
 class Records:
-    """Where some records lie in `data`. `numbers` counts the records of the stream, also those that were dropped."""
+    """Where some records lie in `data`. `numbers` counts the records of the stream, also those that were dropped.
+
+    With a `stride`, the records are among those that tile the data at that distance.
+    """
 
     data: bytes
     starts: Integers
     ends: Integers
     numbers: Integers
+    stride: int = 0
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -48,9 +52,16 @@ class Records:
         values: NDArray[Any] = np.ndarray((count,), kind, self.data, strides=(1,))[positions]
         return values
 
+    def values(self, offset: int, kind: str) -> NDArray[Any]:
+        """The value at an offset of each record. A strided view is several times as fast as `at`."""
+        if not self.stride or not len(self):
+            return self.at(self.starts + offset, kind)
+        tiles: NDArray[Any] = np.ndarray((len(self.data) // self.stride,), kind, self.data, offset, (self.stride,))
+        return tiles if len(tiles) == len(self) else tiles[self.starts // self.stride]
+
     def integers(self, field: Field) -> Integers:
         kind = "i" if field.kind == "signed" or field.size == 8 else "u"
-        values = self.at(self.starts + field.offset, f"<{kind}{field.size}").astype(np.int64, copy=False)
+        values = self.values(field.offset, f"<{kind}{field.size}").astype(np.int64)
         if field.bits:
             low, high = field.bits
             return (values >> low) & ((1 << high - low + 1) - 1)
@@ -60,8 +71,10 @@ class Records:
         """A record that is too short to have a field does not fit."""
         fitting = np.ones(len(self), bool)
         for field, values in condition.items():
-            fitting &= self.starts + field.offset + field.size <= self.ends
-            fitting[fitting] = np.isin(self[fitting].integers(field), values)
+            if not self.stride:
+                fitting &= self.starts + field.offset + field.size <= self.ends
+            found = self[fitting].integers(field)
+            fitting[fitting] = np.logical_or.reduce([found == value for value in values])
         return fitting
 
 
@@ -123,9 +136,9 @@ def fixed_records(stream: Stream, frame: Fixed, damage: Damage) -> Iterator[Reco
     damage.record_size, counted = frame.size, 0
     for run in runs(stream, damage):
         last_drift = None
-        for data in _whole_records(stream, run, frame, damage):
-            starts = np.arange(0, len(data), frame.size)
-            records = Records(data, starts, starts + frame.size, np.arange(counted, counted + len(starts)))
+        for data in _aligned_pieces(stream, run, frame, damage):
+            starts = np.arange(len(data) // frame.size) * frame.size
+            records = Records(data, starts, starts + frame.size, np.arange(counted, counted + len(starts)), frame.size)
             counted += len(records)
             records = _with_magic(records, frame.magic, damage)
             if frame.sequence and len(records):
@@ -137,7 +150,8 @@ def fixed_records(stream: Stream, frame: Fixed, damage: Damage) -> Iterator[Reco
             yield records
 
 
-def _whole_records(stream: Stream, run: list[int], frame: Fixed, damage: Damage) -> Iterator[bytes]:
+def _aligned_pieces(stream: Stream, run: list[int], frame: Fixed, damage: Damage) -> Iterator[bytes]:
+    """Pieces that begin with a record. What follows their last whole one comes again in the next."""
     carry = b""
     for number in run:
         with opened(stream, stream.slices[number]) as file:
@@ -157,9 +171,8 @@ def _whole_records(stream: Stream, run: list[int], frame: Fixed, damage: Damage)
                 file.seek(skipped)
             while piece := file.read(PIECE_BYTES):
                 data = carry + piece
-                whole = len(data) - len(data) % frame.size
-                carry = data[whole:]
-                yield data[:whole]
+                carry = data[len(data) - len(data) % frame.size :]
+                yield data
     damage.cut_bytes += len(carry)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from ascendql.capture.prof_metadata import Part
 
 FRAMEWORK = "FRAMEWORK"
+HASHES, TYPES = "host/additional.hash_dic", "host/additional.type_info_dic"
 
 _SLICE = re.compile(r"(?:(aging|unaging)\.)?(.+?)(?:\.\d+)?\.slice_(\d{1,9})(\.done)?")
 

@@ -11,6 +11,6 @@ SELECT
     whole_ns(e.start_time) AS start_time,
     e.start_time - whole_ns(e.start_time) AS start_time_frac,
     e.end_time - e.start_time AS task_time,
-    task_type
+    CAST(task_type AS VARCHAR) AS task_type
 FROM raw_executions AS e
 WHERE context_id IS NULL

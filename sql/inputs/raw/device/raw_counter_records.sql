@@ -32,17 +32,24 @@ kernels AS (
         start_ns,
         duration
     FROM rec_kernels
+),
+
+-- One reading of 0 MHz discredits all of a device's.
+readings AS (
+    SELECT * FROM rec_frequencies
+    QUALIFY min(mhz) OVER (PARTITION BY device_id) > 0
 )
 
 SELECT
     r.device_id,
     r.row_id,
-    r.end_ns,
+    f.mhz,
     r.is_main,
     r.is_vector,
     -- A record that ends a millisecond after that execution belongs to a later one, which the log has lost.
     CASE WHEN r.end_ns - k.start_ns <= k.duration + 1e6 THEN k.task_uid END AS task_uid
 FROM records AS r
+ASOF LEFT JOIN readings AS f ON r.device_id = f.device_id AND r.end_ns >= f.time_ns
 ASOF LEFT JOIN kernels AS k
     ON
         r.device_id = k.device_id AND r.stream_id = k.stream_id AND r.task_id = k.task_id

@@ -13,18 +13,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ascendql.capture.raw.columns import from_numpy, to_numpy
+from ascendql.engine.columns import from_numpy, to_numpy
 
 READS = {
-    "kernels": """
-        SELECT
-            task_uid,
-            device_id,
-            coalesce(any_value(core_mhz), 0) AS core_mhz,
-            sum(if(is_vector, 0, COLUMNS('^(total_us|cycles|c[0-7])$'))) AS "cube_\\0",
-            sum(if(is_vector, COLUMNS('^(total_us|cycles|c[0-7])$'), 0)) AS "vector_\\0"
-        FROM raw_core_counters
-        GROUP BY task_uid, device_id""",
+    "kernels": "SELECT * FROM raw_core_counters",
     "formulas": "SELECT device_id, core, scale, weights FROM src_raw_formulas ORDER BY device_id, position",
 }
 COLUMNS = {
@@ -39,7 +31,7 @@ Reals = NDArray[np.float64]
 def run(kernels: pa.RecordBatchReader, formulas: pa.Table) -> Iterator[pa.Table]:
     listed = formulas.to_pylist()
     for batch in kernels:
-        columns = {name: to_numpy(batch[name]) for name in batch.schema.names}
+        columns = {name: to_numpy(pa.chunked_array([batch[name]])) for name in batch.schema.names}
         for device_id in np.unique(columns["device_id"]):
             on_device = columns["device_id"] == device_id
             own = {name: values[on_device] for name, values in columns.items()}

@@ -13,6 +13,9 @@ SELECT
     e.start_time - whole_ns(e.start_time) AS start_time_frac,
     whole_ns(e.end_time) AS end_time,
     e.end_time - whole_ns(e.end_time) AS end_time_frac,
-    task_type AS subtask_type
+    coalesce([
+        'AIC', 'AIV', NULL, 'Notify Wait', 'Notify Record', 'Write Value', 'MIX_AIC', 'MIX_AIV', 'SDMA', 'Data Context',
+        'Invalidate Data Context', 'Writeback Data Context', 'AI_CPU', 'Load Context', NULL, 'DSA'
+    ][task_type + 1], CAST(task_type AS VARCHAR)) AS subtask_type
 FROM raw_executions AS e
 WHERE context_id IS NOT NULL

@@ -44,7 +44,7 @@ SELECT
     coalesce(i.remote_rank, no_id()) AS remote_rank,
     coalesce(i.size, -1) AS size,
     t.thread_id,
-    coalesce(i.rank_size, 0) AS rank_size,
+    coalesce(i.rank_size, no_id()) AS rank_size,
     if(isfinite(i.duration), i.duration, -1) AS duration,
     coalesce(i.name, 'N/A') AS name,
     coalesce(i.group_name, 'N/A') AS group_name,

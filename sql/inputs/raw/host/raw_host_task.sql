@@ -2,7 +2,6 @@
 -- version: 1
 -- grain: row_id, context_ids
 -- into: src_host_task
--- inline: true
 WITH contexts AS (
     SELECT
         row_id,

@@ -56,12 +56,7 @@ SELECT
     b.op_flag,
     coalesce(t.blocks, b.blocks) AS blocks,
     coalesce(t.mix_blocks, b.blocks * b.ratio) AS mix_blocks,
-    s.input_formats,
-    s.input_data_types,
-    s.input_shapes,
-    s.output_formats,
-    s.output_data_types,
-    s.output_shapes
+    s.list_id
 FROM in_nodes AS t
 LEFT JOIN src_raw_nodes AS b ON t.basic_row = b.row_id
 LEFT JOIN raw_tensor_lists AS s ON t.tensors_row = s.row_id
@@ -94,12 +89,7 @@ SELECT
     g.op_flag,
     coalesce(t.blocks, g.blocks) AS blocks,
     coalesce(t.mix_blocks, g.blocks * g.ratio) AS mix_blocks,
-    g.input_formats,
-    g.input_data_types,
-    g.input_shapes,
-    g.output_formats,
-    g.output_data_types,
-    g.output_shapes
+    g.tensors_id AS list_id
 FROM raw_launches AS t
 LEFT JOIN captured AS g USING (device_id, stream_id, task_id)
 CROSS JOIN src_capture AS c

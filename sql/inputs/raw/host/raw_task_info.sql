@@ -21,12 +21,13 @@ SELECT
     -- What a static graph's load reports is kept out of the files that age.
     CASE t.is_aging WHEN 1 THEN '1' WHEN 0 THEN '0' ELSE 'N/A' END AS op_state,
     CASE WHEN t.op_flag > 0 THEN 'YES' WHEN t.op_flag = 0 THEN 'NO' ELSE 'N/A' END AS op_flag,
-    coalesce('"' || t.input_shapes || '"', 'N/A') AS input_shapes,
-    coalesce(t.input_data_types, 'N/A') AS input_data_types,
-    coalesce(t.input_formats, 'N/A') AS input_formats,
-    coalesce('"' || t.output_shapes || '"', 'N/A') AS output_shapes,
-    coalesce(t.output_data_types, 'N/A') AS output_data_types,
-    coalesce(t.output_formats, 'N/A') AS output_formats
+    coalesce(s.input_shapes, 'N/A') AS input_shapes,
+    coalesce(s.input_data_types, 'N/A') AS input_data_types,
+    coalesce(s.input_formats, 'N/A') AS input_formats,
+    coalesce(s.output_shapes, 'N/A') AS output_shapes,
+    coalesce(s.output_data_types, 'N/A') AS output_data_types,
+    coalesce(s.output_formats, 'N/A') AS output_formats
 FROM raw_operator_tasks AS t
 LEFT JOIN (SELECT * FROM raw_launch_contexts WHERE NOT is_comm) AS c ON t.row_id = c.row_id
+LEFT JOIN raw_tensor_texts AS s ON t.list_id = s.list_id
 WHERE t.name IS NOT NULL

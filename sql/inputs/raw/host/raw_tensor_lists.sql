@@ -1,31 +1,23 @@
--- One row per list of an operator's tensors. Records with the same thread, time and name continue one list.
+-- One row per list of an operator's tensors, by its last record. Records with the same thread, time and name continue
+-- one list. Lists with the same tensors have the same list_id.
 -- version: 1
 -- grain: row_id
--- inline: true
-WITH continued AS (
+WITH parts AS (
     SELECT
+        row_id,
         thread_id,
         tick,
-        name_key
+        name_key,
+        -- Hashed twice: the hash of a pair alone is linear, so parts in another order would give the same list_id.
+        hash(hash(tensors_id, row_number() OVER (PARTITION BY thread_id, tick, name_key ORDER BY row_id))) AS part_id
     FROM src_raw_tensors
-    GROUP BY ALL
-    HAVING count(*) > 1
 )
 
-SELECT * EXCLUDE (name_key)
-FROM src_raw_tensors
-ANTI JOIN continued USING (thread_id, tick, name_key)
-UNION ALL
 SELECT
     max(row_id) AS row_id,
     thread_id,
     tick,
-    string_agg(input_formats, ';' ORDER BY row_id) AS input_formats,
-    string_agg(input_data_types, ';' ORDER BY row_id) AS input_data_types,
-    string_agg(input_shapes, ';' ORDER BY row_id) AS input_shapes,
-    string_agg(output_formats, ';' ORDER BY row_id) AS output_formats,
-    string_agg(output_data_types, ';' ORDER BY row_id) AS output_data_types,
-    string_agg(output_shapes, ';' ORDER BY row_id) AS output_shapes
-FROM src_raw_tensors
-SEMI JOIN continued USING (thread_id, tick, name_key)
+    name_key,
+    CAST(bit_xor(part_id) >> 1 AS BIGINT) AS list_id
+FROM parts
 GROUP BY thread_id, tick, name_key
