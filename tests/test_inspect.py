@@ -43,6 +43,16 @@ def test_a_query_joins_both_phases_over_several_captures_and_names_the_broken_on
     assert (found, "rank2" in error) == ([(0, 0), (1, 1)], True)
 
 
+def test_a_table_that_the_job_corrects_is_shown_as_the_result_has_it(made, analysed, tmp_path):
+    for rank in range(2):
+        capture = made(rank=rank, ranks=2, slow_rank=1)
+        writable_copy(capture, tmp_path / f"rank{rank}" / capture.name)
+    sql = "SELECT rank, kind, cause, sum(duration_ns) FROM ledger GROUP BY ALL ORDER BY ALL"
+    found, _ = inspect(tmp_path, sql)
+    assert found == rows(analysed(tmp_path, emit="parquet"), sql)
+    assert (0, "peer_wait", "slow_rank") in [row[:3] for row in found]
+
+
 def test_a_wrong_stage_or_a_result_is_explained(made, analysed):
     with pytest.raises(AscendqlError, match=r"no stage 'kernals'\. Did you mean kernels"):
         all_rows_query(load_graph(), "kernals")

@@ -23,6 +23,7 @@ from ascendql.fanout.across import analyze_across
 from ascendql.library import PER_CAPTURE, load_graph
 from ascendql.options import Options, Resources
 from ascendql.progress import Watcher
+from ascendql.result.catalog import select_table
 from ascendql.result.publish import staging
 from ascendql.result_marks import is_result
 from ascendql.thresholds import THRESHOLD_VALUES, threshold_rows
@@ -38,7 +39,7 @@ def all_rows_query(graph: Graph, stage: str) -> str:
 
 @contextmanager
 def open_stages(
-    path: Path, sql: str, options: Options, resources: Resources, watcher: Watcher
+    path: Path, sql: str, options: Options, resources: Resources, watcher: Watcher, prefer_raw: bool = False
 ) -> Iterator[tuple[Connection, list[str]]]:
     """A connection with every stage and macro that `sql` names, and the errors of captures that could not be read.
 
@@ -49,21 +50,31 @@ def open_stages(
             f"{path} is a result, which keeps only the public tables: `ascendql query` reads those. "
             "Give inspect the capture."
         )
-    graph, captures = load_graph(options.stages), find_captures([path])
+    graph, captures = load_graph(options.stages), find_captures([path], prefer_raw)
     named = sorted(set(re.findall(r"\w+", sql.lower())).intersection(graph.stages) - {THRESHOLD_VALUES})
-    own = [name for name in named if graph[name].phase == PER_CAPTURE]
-    across = [name for name in named if name not in own]
+    # A later phase corrects some per-capture tables, such as the ledger. These are shown as a result would hold them.
+    corrected = {stage.header.replaces for stage in graph}
+    final = [name for name in named if graph[name].public and (graph[name].phase > PER_CAPTURE or name in corrected)]
+    by_phase: dict[int, list[str]] = {}
+    for name in named:
+        if name not in final:
+            by_phase.setdefault(graph[name].phase, []).append(name)
+    own = by_phase.pop(PER_CAPTURE, [])
     with (
         tempfile.TemporaryDirectory(prefix="ascendql-") as folder,
         explain_shortage(Path(folder)),
         staging(Path(folder) / "out", []) as place,
     ):
-        sinks = partial(_capture_sinks, own, with_parquet=bool(across))
+        sinks = partial(_capture_sinks, own, with_parquet=own != named)
         units = [replace(unit, sinks=sinks) for unit in plan_units(captures, graph, options, resources, place.scratch)]
         entries = analyze_captures(units, {}, resources, place, watcher)
-        if across:
-            analyze_across(graph, entries, options, resources, place, [_keep(across, place.scratch / "across.duckdb")])
+        files = {phase: place.scratch / f"phase{phase}.duckdb" for phase in by_phase}
+        if own != named:
+            keeps = {phase: _keep(tables, files[phase]) for phase, tables in by_phase.items()}
+            analyze_across(graph, entries, options, resources, place, keeps)
         with open_database(place.scratch, resources.memory_limit, resources.threads) as connection:
+            for name in final:
+                connection.execute(f"CREATE VIEW {identifier(name)} AS {select_table(place.new, name)}")
             for name in named:
                 front = {"capture_id": "VARCHAR"} if name in own and len(entries) > 1 else {}
                 create_empty(connection, name, front | graph[name].columns)
@@ -71,8 +82,8 @@ def open_stages(
                 if entry.status != "failed":
                     label = entry.capture_id if len(entries) > 1 else None
                     _gather(connection, graph, own, place.new / f"{entry.capture_id}.duckdb", label)
-            if across:
-                _gather(connection, graph, across, place.scratch / "across.duckdb")
+            for phase, tables in by_phase.items():
+                _gather(connection, graph, tables, files[phase])
             values = select_rows(graph[THRESHOLD_VALUES].columns, threshold_rows(dict(options.overrides)))
             connection.execute(f"CREATE TABLE {THRESHOLD_VALUES} AS {values}")
             for statement in missing_macros(graph.macros, called_names(sql), set()):

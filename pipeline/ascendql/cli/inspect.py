@@ -6,12 +6,20 @@ from typing import Annotated
 
 import typer
 
-from ascendql.cli.arguments import Format, FormatOption, MemoryOption, SetOption, StagesOption, StepMarkerOption
+from ascendql.cli.arguments import (
+    Format,
+    FormatOption,
+    InputOption,
+    MemoryOption,
+    SetOption,
+    StagesOption,
+    StepMarkerOption,
+)
 from ascendql.cli.exits import EXIT_PARTLY_WRITTEN
 from ascendql.cli.printing import print_error
 from ascendql.cli.query import run_statements
 from ascendql.cli.watcher import watching
-from ascendql.options import Options, Resources, parse_size
+from ascendql.options import INPUTS, Options, Resources, parse_size, require_choice
 
 
 def inspect(
@@ -25,6 +33,7 @@ def inspect(
     step_marker: StepMarkerOption = None,
     model_id: Annotated[int | None, typer.Option(help="As in analyze.")] = None,
     iteration_id: Annotated[int | None, typer.Option(help="As in analyze.")] = None,
+    input: InputOption = "auto",
     memory_limit: MemoryOption = None,
     form: FormatOption = Format.table,
 ) -> None:
@@ -40,6 +49,7 @@ def inspect(
     from ascendql.library import load_graph
     from ascendql.thresholds import parse_overrides
 
+    require_choice("--input", input, INPUTS)
     options = Options(
         model_id=model_id,
         iteration_id=iteration_id,
@@ -52,7 +62,8 @@ def inspect(
     query = sys.stdin.read() if sql == "-" else sql or all_rows
     with ExitStack() as stack:
         with watching() as watcher:
-            connection, errors = stack.enter_context(open_stages(path, f"{stage} {query}", options, resources, watcher))
+            opened = open_stages(path, f"{stage} {query}", options, resources, watcher, input == "raw")
+            connection, errors = stack.enter_context(opened)
         run_statements(connection, query, form)
     for error in errors:
         print_error(error)

@@ -1,7 +1,6 @@
 """After the units: the stages that run once, over the Parquet of all captures."""
 
-import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from ascendql.emit.parquet import parquet_sink, write_parquet
@@ -23,7 +22,6 @@ from ascendql.result.stages import empty_table_loaders, run_on_result, table_loa
 _ALL = "all"
 # Without --memory-limit. The calls of all ranks spill beyond it, so memory does not grow with the job.
 _DEFAULT_MEMORY = 10**9
-_DEFAULT_THREADS = 4
 
 
 def analyze_across(
@@ -32,14 +30,13 @@ def analyze_across(
     options: Options,
     resources: Resources,
     place: Staging,
-    also: Sequence[Sink] = (),
+    also: Mapping[int, Sink] | None = None,
 ) -> dict[str, float]:
     """Complete the new result, and the row counts of `entries`; return the seconds that each stage took.
 
-    The sinks in `also` run in the last phase.
+    `also` gives a further sink for some phases.
     """
-    threads = resources.threads or min(os.cpu_count() or 1, _DEFAULT_THREADS)
-    share = Resources(resources.memory_limit or _DEFAULT_MEMORY, threads)
+    share = Resources(resources.memory_limit or _DEFAULT_MEMORY, resources.threads)
     analysed = {entry.capture_id: entry for entry in entries if entry.status != "failed"}
     seconds: dict[str, float] = {}
     for phase in sorted({ACROSS_CAPTURES, AFTER_JOB, *(stage.phase for stage in graph.public())} - {PER_CAPTURE}):
@@ -50,7 +47,7 @@ def analyze_across(
         loaders = table_loaders(place.new, stored) | empty_table_loaders(graph, entries) | option_loaders(options)
         # Written aside: stages still read these tables, and a file that was kept is a link into the present result.
         aside = Target(place.scratch / "across", _ALL, graph, options)
-        sinks = [*_sinks(aside, phase, analysed, place), *(also if phase == AFTER_JOB else ())]
+        sinks = [*_sinks(aside, phase, analysed, place), *([also[phase]] if also and phase in also else [])]
         seconds |= run_on_result(graph, loaders, sinks, place.scratch, share)
         place.take(aside.folder, list_files(aside.folder))
     return seconds
