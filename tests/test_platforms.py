@@ -8,11 +8,13 @@ import subprocess
 import sys
 
 import pytest
+import sqlglot
 from jinja2 import DictLoader, Environment
 
 import ascendql
 from ascendql.emit.report.render import _TemplateCache
 from ascendql.errors import AscendqlError
+from ascendql.library import load_graph
 from support.fruit import build_in, stage
 from support.needs import ROOT
 from support.results import rows
@@ -107,3 +109,15 @@ def test_a_damaged_template_cache_is_made_again(tmp_path):
     [file] = tmp_path.iterdir()
     file.write_bytes(file.read_bytes()[:20])
     assert render() == "2"
+
+
+def test_no_lambda_is_written_with_an_arrow_which_duckdb_2_refuses():
+    def has_arrow(sql):
+        return "->" in sql and any(
+            token.token_type == sqlglot.TokenType.ARROW for token in sqlglot.tokenize(sql, "duckdb")
+        )
+
+    assert (has_arrow("list_filter(a, x -> x)"), has_arrow("list_filter(a, LAMBDA x: x = '->')")) == (True, False)
+    graph = load_graph()
+    texts = {stage.name: "\n".join([stage.sql, *stage.queries.values()]) for stage in graph} | {"macros": graph.macros}
+    assert [name for name, sql in texts.items() if has_arrow(sql)] == [], "write LAMBDA x: ..., or json_extract()"

@@ -20,7 +20,7 @@ WITH words AS (
 spelled AS (
     SELECT
         *,
-        array_to_string(list_transform(codes, code -> CASE WHEN code % 2 = 1 THEN 'P' ELSE '-' END), '') AS word
+        array_to_string(list_transform(codes, LAMBDA code: CASE WHEN code % 2 = 1 THEN 'P' ELSE '-' END), '') AS word
     FROM words
 ),
 

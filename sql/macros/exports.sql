@@ -27,8 +27,8 @@ CASE WHEN is_alone THEN default_id ELSE coalesce(stated_id, default_id) END;
 CREATE MACRO module_component(name) AS CASE WHEN name IN ('APP', 'GE') THEN name || '_MODULE' ELSE name END;
 
 -- The number by which the reports know a group: two polynomial hashes of its string, side by side.
-CREATE MACRO string_hash32(word, factor) AS list_reduce(
-    list_transform(string_split(word, ''), c -> CAST(unicode(c) AS BIGINT)), (a, c) -> (a * factor + c) % 4294967296
+CREATE MACRO string_hash32(word, factor) AS list_reduce(  -- noqa
+    list_transform(string_split(word, ''), LAMBDA c: CAST(unicode(c) AS BIGINT)), LAMBDA a, c: (a * factor + c) % 4294967296
 );
 
 -- An export gives a group's string or, where it did not know that, the hash.

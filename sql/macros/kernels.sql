@@ -4,12 +4,12 @@
 CREATE MACRO tensor_dimensions(shapes, n) AS
 list_transform(
     string_split(split_part(shapes, ';', n), ','),
-    lambda size: CASE WHEN TRY_CAST(size AS BIGINT) > 0 THEN TRY_CAST(size AS DOUBLE) END  -- noqa: CP01
+    LAMBDA size: CASE WHEN TRY_CAST(size AS BIGINT) > 0 THEN TRY_CAST(size AS DOUBLE) END
 );
 
 -- The dimensions of every tensor. An empty slot, which is a scalar or an absent input, has none.
 CREATE MACRO all_dimensions(shapes) AS
-list_transform(string_split(shapes, ';'), lambda shape: if(shape = '', [], tensor_dimensions(shape, 1)));  -- noqa: CP01
+list_transform(string_split(shapes, ';'), LAMBDA shape: if(shape = '', [], tensor_dimensions(shape, 1)));
 
 CREATE MACRO elements(sizes) AS CASE WHEN list_count(sizes) = len(sizes) THEN list_product(sizes) END;
 
@@ -27,7 +27,7 @@ CREATE MACRO exact_sum(numbers) AS CASE WHEN list_count(numbers) = len(numbers) 
 CREATE MACRO summed_bytes(tensors, data_types) AS
 exact_sum(list_transform(
     list_zip(tensors, data_types[1:len(tensors)]),
-    lambda slot: if(len(slot[1]) = 0, 0, elements(slot[1]) * tensor_bytes(slot[2]))  -- noqa: CP01
+    LAMBDA slot: if(len(slot[1]) = 0, 0, elements(slot[1]) * tensor_bytes(slot[2]))
 ));
 
 -- The roles of kernel_patterns that do a model's matrix arithmetic.

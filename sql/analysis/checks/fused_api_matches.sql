@@ -30,7 +30,7 @@ patterns (pattern, replacement) AS (
 letters AS (
     SELECT
         letter,
-        'aten::' || unnest(flatten(list_transform(string_split(operators, ' '), name -> [name, name || '_']))) AS name
+        'aten::' || unnest(flatten(list_transform(string_split(operators, ' '), LAMBDA name: [name, name || '_']))) AS name
     FROM alphabet
 ),
 

@@ -54,7 +54,7 @@ SELECT
     t.device_id,
     CASE
         WHEN g.positions = w.positions THEN g.readings
-        ELSE list_transform(w.positions, p -> g.readings[list_position(g.positions, p)])
+        ELSE list_transform(w.positions, LAMBDA p: g.readings[list_position(g.positions, p)])
     END AS counters
 FROM gathered AS g
 INNER JOIN runs AS t USING (global_task_id, run)

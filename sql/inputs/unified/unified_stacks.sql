@@ -28,6 +28,6 @@ texts AS (
 
 SELECT
     s.stack_id,
-    array_to_string(list_select(t.by_position, list_transform(list_sort(s.entries), lambda e: e[2])), chr(10)) AS call_stack
+    array_to_string(list_select(t.by_position, list_transform(list_sort(s.entries), LAMBDA e: e[2])), chr(10)) AS call_stack
 FROM stacks AS s
 CROSS JOIN texts AS t
