@@ -20,6 +20,7 @@ MUST_PASS = [
     # Raw captures
     "no-raw-data",
     # The replay
+    "hidden-stream-cost",
     # The model and the chip
     "moe-wait-as-compute",
     "moe-slow-rank",

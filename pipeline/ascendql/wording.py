@@ -44,5 +44,6 @@ def _stage_topics() -> Iterator[tuple[str, dict[str, list[str]]]]:
     for topic in ("needs", "job"):
         yield topic, _phrases()[topic]
     for check, parts in _phrases()["check"].items():
-        for part, phrases in parts.items():
-            yield f"{check}.{part}", {"always": phrases} if part == "title" else phrases
+        yield f"{check}.title", {"always": parts["title"]}
+        yield f"{check}.message", parts["message"]
+        yield f"{check}.remedy", parts["remedy"] | _phrases()["any_remedy"]

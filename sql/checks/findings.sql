@@ -2,27 +2,40 @@
 -- version: 2
 -- grain: none
 -- files: per capture
-WITH fired AS (
+WITH gains AS (
     SELECT
-        r.* REPLACE (CASE WHEN r.cost_ns >= 0 THEN r.cost_ns END AS cost_ns),
-        d.rank,
-        d.run_ns,
-        d.steps,
-        NULL::BIGINT AS saving_ns,
-        NULL::DOUBLE AS saving_share,
-        json_merge_patch(r.facts, json_object(
-            'cost_ns', r.cost_ns, 'place', r.place, 'pytorch', nullif(d.has_pytorch, FALSE), 'no_pytorch', nullif(NOT d.has_pytorch, FALSE)
-        ))::VARCHAR AS all_facts
-    FROM check_results AS r
-    LEFT JOIN checked_devices AS d ON r.capture_id = d.capture_id AND r.device_id = d.device_id
-    WHERE r.lacks IS NULL AND r.needs IS NULL AND r.is_clean IS NOT TRUE
+        job_id,
+        check_id,
+        steps,
+        -- A replay can come out a little longer where a rank that was not captured pins the end.
+        greatest(saving_ns, 0) AS gain_ns,
+        gain_ns / nullif(recorded_ns, 0) AS gain_share,
+        json_object(
+            'saving_ns', nullif(gain_ns, 0), 'is_hidden', nullif(greatest(saving_ns, saving_high_ns) <= 0, FALSE),
+            -- The range is worth telling if it is wide enough to change the severity.
+            'is_uncertain', nullif(saving_high_ns - saving_low_ns >= threshold('medium_severity_share') * recorded_ns, FALSE),
+            'step_low_ns', greatest(saving_low_ns, 0) // steps, 'step_high_ns', greatest(saving_high_ns, 0) // steps
+        ) AS facts
+    FROM savings
 ),
 
-weighed AS (
+fired AS (
     SELECT
-        * REPLACE (if(facts IS NULL, NULL, all_facts) AS facts),
-        cost_ns / nullif(run_ns, 0) AS share
-    FROM fired
+        r.* EXCLUDE (cost_ns, facts),
+        d.rank,
+        CASE WHEN r.cost_ns >= 0 THEN r.cost_ns END AS cost_ns,
+        CASE WHEN r.cost_ns >= 0 THEN r.cost_ns / nullif(d.run_ns, 0) END AS share,
+        coalesce(g.steps, d.steps) AS steps,
+        g.gain_ns AS saving_ns,
+        g.gain_share AS saving_share,
+        CASE WHEN r.facts IS NOT NULL THEN json_merge_patch(
+            json_merge_patch(r.facts, coalesce(g.facts, '{}')),
+            json_object('cost_ns', r.cost_ns, 'place', r.place, if(d.has_pytorch, 'pytorch', 'no_pytorch'), TRUE)
+        )::VARCHAR END AS facts
+    FROM check_results AS r
+    LEFT JOIN checked_devices AS d ON r.capture_id = d.capture_id AND r.device_id = d.device_id
+    LEFT JOIN gains AS g ON d.job_id = g.job_id AND r.check_id = g.check_id
+    WHERE r.lacks IS NULL AND r.needs IS NULL AND r.is_clean IS NOT TRUE
 )
 
 SELECT
@@ -46,5 +59,5 @@ SELECT
     saving_share,    -- saving_ns as a fraction of the job's steps
     steps,           -- number of steps over which cost_ns and saving_ns are summed; NULL if the capture has none
     facts            -- a JSON object of the values that the words are made from; NULL for a user's check
-FROM weighed
-ORDER BY coalesce(saving_ns, cost_ns) DESC NULLS LAST, check_id ASC, capture_id ASC, device_id ASC, message ASC
+FROM fired
+ORDER BY coalesce(saving_ns, cost_ns) DESC NULLS LAST, cost_ns DESC NULLS LAST, check_id ASC, capture_id ASC, device_id ASC, message ASC

@@ -16,6 +16,13 @@ UNALIGNED = {
 }
 STARVED = idle("host_wait", 5 * MS, "operator")
 SKEWED = [{"kind": "peer_wait", "cause": "late_start", "duration_ns": 17_000 * MS}, *STARVED["ledger"]]
+
+
+def saving(check, ns, high_ns=None):
+    replayed = {"saving_ns": ns, "saving_low_ns": ns, "saving_high_ns": high_ns or ns}
+    return replayed | {"check_id": check, "recorded_ns": 100 * MS, "steps": 4}
+
+
 CAPTURES = {
     "unaligned and idle": groups(UNALIGNED | pipe("mte2", 0.44, 0.3), pipe("vec", 0.4)),
     "idle and throttled": groups(pipe("vec", 0.4) | {"throttled_ns": 100 * US}),
@@ -28,6 +35,11 @@ CAPTURES = {
     "peers absent": calls({"ledger": {"peer_wait": 9 * MS}}),
     "peers loaded": calls({"ledger": {"peer_wait": 9 * MS}, "matched": {"last_rank": 3, "is_complete": True}}),
     "eager": STARVED,
+    "savings": groups(pipe("vec", 0.4) | {"total_ns": 30 * MS}, pipe("mte2", 0.9, 0.2))
+    | {
+        "ledger": [*STARVED["ledger"], {"kind": "copy", "duration_ns": 6 * MS}],
+        "savings": [saving("no_busy_pipe", -US), saving("host_bound", 10 * MS), saving("limiting_pipe", MS, 3 * MS)],
+    },
     "graphs": STARVED | {"call_totals": [{"level": "acl", "name": "aclmdlRIExecuteAsync"}]},
     "lead-in": idle("host_wait", 100 * MS, "dataloader", overall={"lead_in_ns": 100 * MS}),
     "late start": {"ledger": SKEWED, "overall": {"e2e_ns": 17_100 * MS}},
@@ -99,6 +111,23 @@ def test_a_check_that_lacks_its_data_finds_nothing(found):
 )
 def test_severity_follows_the_share(found, threshold, ns, at, below):
     assert (found[ns]["a"]["severity"], found[ns - 1]["a"]["severity"]) == (at, below)
+
+
+def test_findings_are_ranked_and_graded_by_saving_and_else_by_cost(found):
+    assert [(check, row["saving_ns"], row["severity"]) for check, row in found["savings"].items()] == [
+        ("host_bound", 10 * MS, "high"),
+        ("copies", None, "medium"),
+        ("limiting_pipe", MS, "low"),
+        ("no_busy_pipe", 0, "low"),
+    ]
+
+
+def test_a_saving_comes_with_its_assumption_its_range_or_why_it_is_nothing(found):
+    remedies = {check: row["remedy"] for check, row in found["savings"].items()}
+    assert remedies["host_bound"].endswith("The saving assumes a host that is twice as fast.")
+    assert remedies["limiting_pipe"].endswith("the saving may be 250.0 us to 750.0 us a step.")
+    assert remedies["no_busy_pipe"].endswith("the steps would be no shorter.")
+    assert "saving" not in found["eager"]["host_bound"]["remedy"]
 
 
 def test_a_users_cost_lies_within_the_run_and_the_severity_is_kept(found):

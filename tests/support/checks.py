@@ -34,9 +34,13 @@ def diagnose(captures, lang="en", overrides=()):
             assert {column for row in given for column in row} <= set(graph[table].columns), (
                 f"unknown column in {table}"
             )
-            rows[table] += [{"capture_id": capture_id, "device_id": 0, "is_warmup": False} | row for row in given]
+            rows[table] += [
+                {"capture_id": capture_id, "job_id": capture_id, "device_id": 0, "is_warmup": False} | row
+                for row in given
+            ]
     rows["params"] = [asdict(Options(lang=lang))]
     loaders = {stage.name: NO_ROWS for stage in graph.public() if stage.phase < AFTER_JOB}
+    loaders |= dict.fromkeys(("savings", "replayed_steps"), NO_ROWS)
     loaders |= {table: query_loader(select_rows(graph[table].columns, given)) for table, given in rows.items()}
     loaders |= threshold_loaders(parse_overrides(overrides))
 

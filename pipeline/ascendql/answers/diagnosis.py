@@ -8,10 +8,10 @@ from ascendql.engine.macros import missing_macros
 from ascendql.engine.quoting import literal, select_rows
 from ascendql.engine.session import Connection, records, scalar
 from ascendql.library import load_graph
-from ascendql.units import as_cost, as_percent
+from ascendql.units import as_cost, as_percent, share_of
 from ascendql.wording import say
 
-DIAGNOSIS_TABLES = ("findings", "check_status", "devices", "kernels")
+DIAGNOSIS_TABLES = ("findings", "check_status", "devices", "kernels", "savings")
 # A result of format 1 lacks these columns.
 _ALL_FINDINGS = """(FROM findings UNION ALL BY NAME SELECT NULL::VARCHAR AS title, NULL::BIGINT AS saving_ns,
     NULL::DOUBLE AS saving_share, NULL::BIGINT AS steps, NULL::VARCHAR AS facts WHERE FALSE)"""
@@ -23,6 +23,9 @@ _ORDER = """coalesce(saving_ns, cost_ns) DESC NULLS LAST, cost_ns DESC NULLS LAS
 _FINDINGS = f"""SELECT *, is_checked IS NULL AS is_verdict FROM {_ALL_FINDINGS}
 LEFT JOIN (SELECT DISTINCT check_id, TRUE AS is_checked FROM check_status) USING (check_id)
 ORDER BY (is_verdict AND cost_ns IS NULL AND severity <> 'low') DESC, {_ORDER}"""
+# Of several jobs, the one with most to gain.
+_FIRST_THREE = """SELECT count(*), max(first_three_ns), max(recorded_ns), max(steps)
+FROM savings WHERE is_in_first_three AND saving_ns > 0 GROUP BY job_id HAVING count(*) > 1 ORDER BY 2 DESC, job_id"""
 _REWORD = f"""
 CREATE TEMP TABLE reworded_findings AS SELECT * REPLACE (
     coalesce(sentences(check_id || '.title', facts), title) AS title,
@@ -60,6 +63,8 @@ class Finding(NamedTuple):
 
     def figure(self, lang: str) -> tuple[str, str]:
         """What it is ranked by, in words: a time, and the share that this is. Either may be empty."""
+        if self.saving_ns == 0:
+            return say(lang, "findings.saves_nothing"), ""
         if self.saving_ns is not None:
             share = "" if self.saving_share is None else as_percent(self.saving_share)
             return _saves(lang, self.saving_ns, self.steps), share
@@ -67,6 +72,15 @@ class Finding(NamedTuple):
             return "", ""
         share = "" if self.share is None else say(lang, "findings.share", share=as_percent(self.share))
         return say(lang, "findings.costs", time=as_cost(self.cost_ns)), share
+
+
+class JointSaving(NamedTuple):
+    """The gain of the largest savings, replayed together."""
+
+    checks: int
+    saving_ns: int
+    recorded_ns: int
+    steps: int
 
 
 @dataclass(frozen=True)
@@ -79,6 +93,7 @@ class Diagnosis:
     devices: int
     has_kernels: bool
     has_one_kernel: bool = False
+    together: JointSaving | None = None
 
     def split(self, limit: int) -> tuple[list[Finding], list[Finding]]:
         """The findings to show at once, and the rest. A grave one of unknown cost sorts last, but is not cut off."""
@@ -88,7 +103,11 @@ class Diagnosis:
 
     def notes(self, lang: str) -> list[str]:
         """What a reader should know of the findings as a whole."""
-        return [say(lang, "findings.one_kernel")] if self.has_one_kernel else []
+        notes = [say(lang, "findings.one_kernel")] if self.has_one_kernel else []
+        if joint := self.together:
+            saves, share = _saves(lang, joint.saving_ns, joint.steps), share_of(joint.saving_ns, joint.recorded_ns)
+            notes.append(say(lang, "findings.together", count=joint.checks, saves=saves, share=as_percent(share)))
+        return notes
 
 
 def read_diagnosis(connection: Connection, every_device: bool = False) -> Diagnosis:
@@ -97,6 +116,8 @@ def read_diagnosis(connection: Connection, every_device: bool = False) -> Diagno
     clean = "SELECT check_id FROM check_status GROUP BY 1 HAVING bool_and(status = 'clean') ORDER BY 1"
     skipped = "SELECT needs, list(DISTINCT check_id ORDER BY check_id) FROM check_status WHERE status = 'skipped'"
     devices = scalar(connection, "SELECT count(*) FROM devices")
+    # A result of format 1 has no savings, and no table of them.
+    joint = connection.execute(_FIRST_THREE).fetchone() if any(row["saving_ns"] for row in rows) else None
     return Diagnosis(
         findings if every_device else _first_of_each(findings),
         [check for (check,) in connection.execute(clean).fetchall()],
@@ -104,6 +125,7 @@ def read_diagnosis(connection: Connection, every_device: bool = False) -> Diagno
         devices,
         scalar(connection, "SELECT EXISTS (FROM kernels)"),
         devices == 1 and scalar(connection, f"SELECT EXISTS (FROM {_ALL_STATUSES} WHERE lacks = 'run')"),
+        JointSaving(*joint) if joint else None,
     )
 
 
