@@ -17,6 +17,10 @@ MUST_PASS = [
     "shifted-window-clock",
     "unnamed-graph-tasks",
     # Reading inputs
+    "gzip-trace",
+    "old-start-column",
+    "zero-start-counted-twice",
+    "unreadable-device-versions",
     # Raw captures
     "no-raw-data",
     # The replay

@@ -215,7 +215,7 @@ def test_tasks_from_the_ai_cpu_are_matched_by_the_number_of_the_last_flip(run_st
         "src_kfc_info": [key | {"timestamp": t, "size": t} for t in (20, 40, 60)],
     }
     assert run_stage("sqlite_kfc_runs", columns="size_bytes, start_ns", **tables) == [(20, 200), (40, 300), (60, None)]
-    assert run_stage("sqlite_comm_quality", columns="count", **tables) == [(1,)]
+    assert run_stage("sqlite_quality", columns="count", where="code LIKE 'aicpu_comm%'", **tables) == [(1,)]
 
 
 def test_times_are_those_of_the_main_plane_and_the_peer_wait_of_any(run_stage):

@@ -86,7 +86,7 @@ def test_an_all_reduce_without_an_end_is_left_out_and_counted(run_stage):
         ],
     }
     assert run_stage("csv_step_trace", **tables) == [("0,1,N/A,N/A,9.000\t,N/A,N/A,N/A,N/A,1,2.000\t,0.5",)]
-    assert run_stage("sqlite_step_mark_quality", "count", **tables) == [(1,)]
+    assert run_stage("sqlite_quality", "count", **tables) == [(1,)]
 
 
 def test_a_communication_task_is_no_operator_even_without_counters(run_stage):

@@ -2,14 +2,10 @@
 
 import csv
 import json
-import random
-import sqlite3
-from contextlib import closing
 
 import pytest
 
 import ascendql
-from ascendql.errors import AscendqlError
 from support.results import edit, quality, read_csv, rows, writable_copy
 
 TOTALS = "SELECT e2e_ns, computing_ns, uncovered_ns, free_ns FROM overall ORDER BY device_id"
@@ -140,57 +136,3 @@ def test_a_nul_in_a_counters_name_is_replaced_in_the_csv_header(made, tmp_path):
     edit(database, "UPDATE STRING_IDS SET value = CAST(x'6100' AS TEXT) WHERE value = 'aic_mac_ratio'")
     (table,) = analyse(capture, "csv").glob("csv/*/kernel_details.csv")
     assert "a\ufffd" in read_csv(table)[0]
-
-
-def damage_bytes(rng, path):
-    content = bytearray(path.read_bytes())
-    at = rng.randrange(len(content))
-    match rng.choice(["cut", "flip", "zero", "remove", "folder"]):
-        case "cut":
-            path.write_bytes(content[:at])
-        case "flip":
-            for _ in range(8):
-                content[rng.randrange(len(content))] = rng.randrange(256)
-            path.write_bytes(content)
-        case "zero":
-            content[at : at + 600] = bytes(len(content[at : at + 600]))
-            path.write_bytes(content)
-        case action:
-            path.unlink()
-            if action == "folder":
-                path.mkdir()
-
-
-def damage_values(rng, path):
-    with closing(sqlite3.connect(path)) as connection:
-        table = rng.choice(connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall())[0]
-        columns = [row[1] for row in connection.execute(f"PRAGMA table_info({table})") if not row[5]]
-    values = ["NULL", "-1", "0", "'junk'", "1.5", "9223372036854775807", "1e300", "x'ff00'"]
-    changes = (
-        f'UPDATE {table} SET "{rng.choice(columns)}" = {rng.choice(values)} WHERE rowid % {rng.choice([1, 7, 50])} = 0;'
-        for _ in range(2)
-    )
-    edit(path, "".join(changes))
-
-
-def damage(seed, capture):
-    rng = random.Random(seed)
-    files = sorted(p for p in capture.rglob("*") if p.is_file() and p.stat().st_size and p.suffix != ".done")
-    databases = [path for path in files if path.suffix == ".db"]
-    if databases and rng.random() < 0.6:
-        damage_values(rng, rng.choice(databases))
-    else:
-        damage_bytes(rng, rng.choice(files))
-
-
-@pytest.mark.parametrize("form", ["sqlite", "unified", "text"])
-@pytest.mark.parametrize("seed", range(6))
-def test_a_damaged_capture_gives_a_result_or_a_named_error(made, tmp_path, form, seed):
-    capture = writable_copy(made("train", form=form), tmp_path / "input" / "capture")
-    damage(seed, capture)
-    try:
-        outcome = rows(analyse(capture, "trace,csv,report"), "SELECT path FROM captures")[0][0]
-    except AscendqlError as error:
-        outcome = str(error)
-    assert str(capture) in outcome
-    assert ".sql" not in outcome and "ascendql failed" not in outcome

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from ascendql.answers.benchmark import benchmark_fingerprint, blame_benchmark, existing_benchmark
-from ascendql.answers.sides import cut_off_traces, read_errors
+from ascendql.answers.sides import read_errors, read_losses
 from ascendql.capture.find import find_captures, unpack_captures
 from ascendql.capture.model import Capture, capture_id, files_fingerprint
 from ascendql.emit.whole import whole_files, write_whole_files
@@ -38,7 +38,7 @@ from ascendql.thresholds import Overrides, parse_overrides
 from ascendql.version import __version__
 
 StrPath = str | os.PathLike[str]
-_SLOWEST_OF_MANY = 5
+_SLOWEST_OF_MANY = _MAX_LOSSES = 5
 
 
 @dataclass(frozen=True)
@@ -150,7 +150,7 @@ def as_result(path: Path, watcher: Watcher | None = None, step_marker: str | Non
         out = path
         if not is_result(path):
             out = analyze(path, Path(folder) / "out", emit="parquet", step_marker=step_marker, watcher=watcher).out
-        for message in (*read_errors(out), *cut_off_traces(out)):
+        for message in (*read_errors(out), *read_losses(out)[:_MAX_LOSSES]):
             watcher.warn(message)
         yield out
 

@@ -14,6 +14,10 @@ tick_span(tick - anchor_tick, mhz) - try_cast(tick_span(tick - anchor_tick, mhz)
 -- The instant of a stored time. The vendor writes 0 or -1 where it has none.
 CREATE MACRO instant(stored_ns, offset_ns) AS CASE WHEN stored_ns > 0 THEN stored_ns + offset_ns END;
 
+-- The start of a record, or NULL if the record does not lie within `bounds`, the row of rec_window.
+CREATE MACRO start_within(start_ns, duration, bounds) AS
+CASE WHEN start_ns >= bounds.first_ns AND start_ns + coalesce(duration, 0e0) <= bounds.last_ns THEN start_ns END;
+
 CREATE MACRO whole_ns(exact_ns) AS CAST(exact_ns AS BIGINT);
 
 -- A record without a start, or with a length that is negative or beyond a year, is set aside and counted in quality.

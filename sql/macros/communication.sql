@@ -41,6 +41,10 @@ name IN ('Memcpy', 'Reduce_Inline', 'Reduce_TBE', 'Notify_Wait', 'Notify_Record'
 CREATE MACRO is_copy(name, transport, size_bytes) AS
 transport = 'SDMA' AND (name IN ('Memcpy', 'Reduce_Inline') OR (size_bytes > 0 AND NOT is_familiar_comm_task(name)));
 
+-- Such as UB on the Ascend 950. N/A is every task's transport at level 0.
+CREATE MACRO is_unknown_transport(transport) AS
+transport NOT IN ('SDMA', 'RDMA', 'LOCAL', 'N/A', 'INVALID_TYPE', 'RESERVED');
+
 CREATE MACRO copy_transport(link_type) AS
 CASE
     WHEN link_type = 'ON_CHIP' THEN 'LOCAL'

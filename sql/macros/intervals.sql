@@ -143,12 +143,13 @@ won_edges AS (
         edge,
         min(claim_number) AS claim_number
     FROM (
+        -- With one join for each end, DuckDB may pair all edges with each other first.
         SELECT
             c.claim_number,
-            unnest(range(f.edge, t.edge)) AS edge
-        FROM ranked_claims AS c
-        INNER JOIN claim_edges AS f ON c.lane = f.lane AND c.start_ns = f.at_ns
-        INNER JOIN claim_edges AS t ON c.lane = t.lane AND c.end_ns = t.at_ns
+            unnest(range(min(e.edge), max(e.edge))) AS edge
+        FROM (SELECT claim_number, lane, unnest([start_ns, end_ns]) AS at_ns FROM ranked_claims) AS c
+        INNER JOIN claim_edges AS e ON c.lane = e.lane AND c.at_ns = e.at_ns
+        GROUP BY c.claim_number
     ) AS claimed_edges
     GROUP BY edge
 ),

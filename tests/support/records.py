@@ -12,8 +12,8 @@ from ascendql.engine.session import open_database
 from ascendql.library import SQL, load_graph
 
 
-def read_records(path, **columns):
-    """The sorted rows of some tables, given as table="columns". Every grain on the way is audited."""
+def read_records(path, audit=True, **columns):
+    """The sorted rows of some tables, given as table="columns". With `audit`, every grain on the way is."""
     (capture,), found = find_captures([path]), {}
 
     def fetch(cursor):
@@ -23,6 +23,6 @@ def read_records(path, **columns):
     with tempfile.TemporaryDirectory() as scratch, open_database(threads=1) as connection:
         attached = attach(connection, capture, "test", Workspace(read_sources(SQL), Path(scratch)))
         sinks = [Sink("test/result", tuple(columns), fetch)]
-        settings = Settings(workers=1, audit_private=True, loader_macros=READER_MACROS)
+        settings = Settings(workers=1, audit_private=audit, loader_macros=READER_MACROS)
         run_stages(connection, load_graph(), attached.loaders, sinks, settings)
     return found

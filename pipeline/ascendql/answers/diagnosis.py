@@ -1,9 +1,10 @@
 """The findings of a result in the order to read them, with what was clean and what could not be checked."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ascendql.answers.losses import Loss, severe_losses
 from ascendql.engine.macros import missing_macros
 from ascendql.engine.quoting import literal, select_rows
 from ascendql.engine.session import Connection, records, scalar
@@ -11,7 +12,7 @@ from ascendql.library import load_graph
 from ascendql.units import as_cost, as_percent, share_of
 from ascendql.wording import say
 
-DIAGNOSIS_TABLES = ("findings", "check_status", "devices", "kernels", "savings")
+DIAGNOSIS_TABLES = ("findings", "check_status", "devices", "kernels", "savings", "quality")
 # A result of format 1 lacks these columns.
 _ALL_FINDINGS = """(FROM findings UNION ALL BY NAME SELECT NULL::VARCHAR AS title, NULL::BIGINT AS saving_ns,
     NULL::DOUBLE AS saving_share, NULL::BIGINT AS steps, NULL::VARCHAR AS facts WHERE FALSE)"""
@@ -94,6 +95,7 @@ class Diagnosis:
     has_kernels: bool
     has_one_kernel: bool = False
     together: JointSaving | None = None
+    losses: list[Loss] = field(default_factory=list)
 
     def split(self, limit: int) -> tuple[list[Finding], list[Finding]]:
         """The findings to show at once, and the rest. A grave one of unknown cost sorts last, but is not cut off."""
@@ -126,6 +128,7 @@ def read_diagnosis(connection: Connection, every_device: bool = False) -> Diagno
         scalar(connection, "SELECT EXISTS (FROM kernels)"),
         devices == 1 and scalar(connection, f"SELECT EXISTS (FROM {_ALL_STATUSES} WHERE lacks = 'run')"),
         JointSaving(*joint) if joint else None,
+        severe_losses(connection),
     )
 
 

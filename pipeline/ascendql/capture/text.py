@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from ascendql.capture.companions import companion_loaders, give_up, read_prof
 from ascendql.capture.csvfile import CsvTable
@@ -20,7 +19,7 @@ Load = Callable[[Connection, Stage], bool]
 
 def read_text(layout: Layout, workspace: Workspace) -> Reading:
     if not layout.has_data:
-        raise _nothing_exported(layout.path)
+        raise _nothing_exported(layout)
     facts, devices = read_prof(layout, workspace.notes)
     loaders = companion_loaders(layout, workspace)
     if workspace.notes.errors and not loaders and not layout.main_files:
@@ -56,10 +55,12 @@ def _counter_titles(table: CsvTable) -> Rows:
     return [{"position": position, "title": title} for position, title in enumerate(table.counters, 1)]
 
 
-def _nothing_exported(path: Path) -> CaptureError:
-    is_mindspore = path.name.endswith("_ascend_ms")
+def _nothing_exported(layout: Layout) -> CaptureError:
+    path, is_mindspore = layout.path, layout.path.name.endswith("_ascend_ms")
+    rank = layout.profiler_info.stem.removeprefix("profiler_info") if layout.profiler_info else ""
+    database = f"ascend_{'mindspore' if is_mindspore else 'pytorch'}_profiler{rank}.db"
     call = "mindspore.Profiler.offline_analyse" if is_mindspore else "torch_npu.profiler.profiler.analyse"
     return CaptureError(
-        f"{path} has metadata but no data: no database, trace_view.json or kernel_details.csv in {FRAMEWORK_OUTPUT}/.\n"
-        f"Export it on the profiled machine: {call}({str(path)!r})"
+        f"{path} has metadata but no data: no {database}, trace_view.json or kernel_details.csv in "
+        f"{FRAMEWORK_OUTPUT}/.\nExport it on the profiled machine: {call}({str(path)!r})"
     )

@@ -8,7 +8,7 @@ from pathlib import Path
 from ascendql.analysis import Result
 from ascendql.answers.diagnosis import DIAGNOSIS_TABLES, Diagnosis, read_diagnosis
 from ascendql.answers.summary import FIGURE_TABLES, overview, read_figures
-from ascendql.cli.diagnosis import SHOWN_AFTER_RUN, print_first_findings
+from ascendql.cli.diagnosis import SHOWN_AFTER_RUN, print_caveat, print_first_findings
 from ascendql.cli.printing import print_text, print_warning
 from ascendql.emit.whole import SUMMARY
 from ascendql.engine.session import Connection
@@ -22,8 +22,9 @@ _MAX_OVERVIEW_WARNINGS = 4
 def print_closing(result: Result, lang: str) -> None:
     print_text(_contents(result))
     with open_views(result.out, (*DIAGNOSIS_TABLES, *FIGURE_TABLES, "jobs")) as connection:
-        _print_overview(connection, result.out, lang)
         diagnosis = read_diagnosis(connection)
+        print_caveat(diagnosis.losses, lang)
+        _print_overview(connection, result.out, lang)
         _print_verdicts(connection, diagnosis)
         print()
         print_first_findings(diagnosis, result.out, lang)
@@ -72,7 +73,8 @@ def _print_verdicts(connection: Connection, diagnosis: Diagnosis) -> None:
 
 def _print_quality(connection: Connection) -> None:
     rows = connection.execute(
-        "SELECT min(message), sum(count) FROM quality WHERE severity = 'warning' GROUP BY code ORDER BY code"
+        "SELECT first(message ORDER BY share DESC NULLS LAST, message), sum(count) FROM quality "
+        "WHERE severity = 'warning' GROUP BY code ORDER BY bool_or(is_severe) DESC, code"
     ).fetchall()
     for message, count in rows[:_MAX_WARNINGS]:
         print_warning(message if count == 1 else f"{message} ({count:,})")

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from ascendql.answers.diagnosis import Diagnosis, Finding
+from ascendql.answers.losses import Loss, caveat
 from ascendql.cli.printing import harmless
 from ascendql.wording import say
 
@@ -14,7 +15,13 @@ SHOWN_BY_COMMAND = 10
 _INDENT = " " * 8
 
 
+def print_caveat(losses: list[Loss], lang: str) -> None:
+    if text := caveat(losses, lang):
+        print(f"{text}\n")
+
+
 def print_diagnosis(diagnosis: Diagnosis, out: Path, lang: str, everything: bool) -> None:
+    print_caveat(diagnosis.losses, lang)
     _print_findings(diagnosis, out, lang, len(diagnosis.findings) if everything else SHOWN_BY_COMMAND)
     if diagnosis.clean:
         _print_entry("clean", ", ".join(diagnosis.clean))

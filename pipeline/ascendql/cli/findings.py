@@ -25,6 +25,7 @@ def findings(
       ascendql findings out --all
     """
     from ascendql.answers.diagnosis import read_diagnosis, read_statuses, reword
+    from ascendql.answers.losses import caveat, severe_losses
     from ascendql.cli.diagnosis import print_diagnosis
     from ascendql.result.connection import connect
     from ascendql.result.manifest import read_manifest
@@ -38,6 +39,8 @@ def findings(
             if "facts" not in manifest.tables["findings"]["columns"]:
                 print_warning(f"This result is too old to translate. Analyse again with --lang {shown}.")
         if form is not Format.table:
+            if warning := caveat(severe_losses(connection), shown):
+                print_warning(warning)
             print_rows(*read_statuses(connection), form)
             return
         diagnosis = read_diagnosis(connection, every_device=everything)

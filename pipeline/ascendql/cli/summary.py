@@ -23,12 +23,17 @@ def summary(
     """
     from ascendql.analysis import open_benchmark
     from ascendql.answers.benchmark import existing_benchmark
+    from ascendql.answers.losses import caveat, severe_losses
     from ascendql.answers.summary import read_devices, summarize
+    from ascendql.result.connection import open_views
     from ascendql.result.manifest import read_manifest
 
     manifest = read_manifest(out)
     with watching() as watcher, open_benchmark(existing_benchmark(benchmark, watcher), watcher) as other:
         devices = read_devices(out, other)
+        with open_views(out, ["quality"]) as connection:
+            if warning := caveat(severe_losses(connection), lang.value):
+                watcher.warn(warning)
         for entry in manifest.captures:
             for error in entry.errors:
                 watcher.warn(error)

@@ -55,8 +55,10 @@ def top(
         return
     shown = found.rows[: limit or TABLE_ROWS]
     names = [key for key in keys if key != "core_type"]
-    headers = [*names, "count", "ms/step", "share", "median us", "limit", "TFLOPS", "peak", "GB/s"]
-    print_rows(headers, ([*_names(row, names, shown), *_cells(row)] for row in shown), form)
+    # Kernels without start times are in no step.
+    title, time = ("ms/step", "per_step_ns") if any(row["per_step_ns"] for row in shown) else ("total ms", "total_ns")
+    headers = [*names, "count", title, "share", "median us", "limit", "TFLOPS", "peak", "GB/s"]
+    print_rows(headers, ([*_names(row, names, shown), *_cells(row, time)] for row in shown), form)
     if rest := found.rows[len(shown) :]:
         share = as_percent(sum(row["share"] or 0 for row in rest))
         print(f"The other {len(rest):,} hold {share} of the time; --limit shows more.", file=sys.stderr)
@@ -72,10 +74,10 @@ def _names(row: dict[str, Any], keys: list[str], shown: list[dict[str, Any]]) ->
     return names
 
 
-def _cells(row: dict[str, Any]) -> list[str]:
+def _cells(row: dict[str, Any], time: str) -> list[str]:
     return [
         f"{row['count']:,}",
-        millis(row["per_step_ns"]),
+        millis(row[time]),
         as_percent(row["share"]),
         micros(row["median_ns"]),
         f"{row['bound_pipe']} {scaled(row['bound_ratio'], spec='.0%')}" if row["bound_pipe"] else UNKNOWN,

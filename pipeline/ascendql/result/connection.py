@@ -30,7 +30,7 @@ def connect_for(out: Path, sql: str) -> Connection:
 
 def open_views(out: Path, tables: Iterable[str]) -> Connection:
     connection = open_database()
-    for table in tables:
+    for table in dict.fromkeys(tables):
         try:
             connection.execute(f"CREATE VIEW {identifier(table)} AS {select_table(out, table)}")
         except duckdb.Error as error:

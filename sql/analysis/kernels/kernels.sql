@@ -11,7 +11,7 @@ SELECT
     s.step_id,             -- the step it belongs to; NULL between steps
     k.stream_id,           -- the queue it ran on
     k.task_id,             -- number on its stream
-    k.start_ns,            -- ns since the epoch
+    k.start_ns,            -- ns since the epoch; NULL if a spreadsheet destroyed all start times
     k.duration_ns,         -- time on the device
     k.end_ns,              -- start_ns + duration_ns
     o.block_num,           -- blocks on the main core type, as recorded: 0 at level 0
@@ -34,7 +34,11 @@ SELECT
     w.bytes_moved,         -- the size of its inputs and outputs; NULL if it touches only a part of them
     possible_flops(w.flops, r.role, p) / nullif(k.duration_ns * h.peak_tflops * w.relative_peak * 1000, 0)
         AS peak_share      -- flops over what the chip could do in its time with its data type, 0 to 1
-FROM kernel_runs AS k
+FROM (
+    SELECT * FROM kernel_runs
+    UNION ALL BY NAME
+    SELECT device_id, task_uid, operator_id, stream_id, task_id, duration_ns, is_communication, is_warmup FROM timeless_kernels
+) AS k
 INNER JOIN operators AS o USING (operator_id)
 LEFT JOIN work_launches AS s USING (task_uid)
 LEFT JOIN kernel_pipes AS p USING (task_uid)

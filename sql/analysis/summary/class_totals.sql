@@ -12,7 +12,7 @@ WITH classes AS (
         count(core_type) AS placed,
         sum(duration_ns) AS total_ns
     FROM kernels
-    WHERE NOT is_warmup AND NOT is_communication
+    WHERE NOT is_warmup AND NOT is_communication AND start_ns IS NOT NULL
     GROUP BY device_id, step_id, kernel_class
 )
 

@@ -44,7 +44,7 @@ gaps AS (
         NULL AS device_id,
         'no_host_calls' AS code,
         'The capture holds no host calls, so launches and the causes of idle time are unknown.' AS message
-    WHERE NOT EXISTS (SELECT 1 FROM rec_calls)
+    WHERE NOT EXISTS (SELECT 1 FROM stored_calls)
 )
 
 SELECT

@@ -25,7 +25,7 @@ WITH traffic AS (
 SELECT
     o.device_id,     -- NPU number on its host
     o.op_uid,        -- its row in comm_ops
-    t.transport,     -- HCCS, PCIE, SIO or RDMA; SDMA for copies over any other link
+    t.transport,     -- HCCS, PCIE, SIO or RDMA; SDMA for copies over any other link; else as recorded, such as UB
     t.transfers,     -- number of copies, or of RDMA bursts
     t.size_bytes,    -- bytes moved
     t.duration_ns,   -- summed over parallel planes, so size_bytes / duration_ns is the GB/s of one link

@@ -7,7 +7,7 @@ WITH parted AS (
         device_id,
         position,
         nullif(regexp_extract(name, '^(aic|aiv)_', 1), '') AS stored_core,
-        regexp_replace(name, '^(aic|aiv)_|_exe|_extra$', '', 'g') AS measure
+        regexp_replace(lower(name), '^(aic|aiv)_|_exe|_extra$|\(.*\)$', '', 'g') AS measure
     FROM rec_counter_names
 ),
 

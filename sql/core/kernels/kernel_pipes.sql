@@ -39,7 +39,11 @@ readings AS (
         coalesce(c.counters[l.aiv_time] <> 0, TRUE) AS vector_ran
     FROM rec_counters AS c
     INNER JOIN layouts AS l ON c.device_id = l.device_id
-    INNER JOIN kernel_runs AS k ON c.task_uid = k.task_uid
+    INNER JOIN (
+        SELECT task_uid, operator_id, duration_ns FROM kernel_runs
+        UNION ALL
+        SELECT task_uid, operator_id, duration_ns FROM timeless_kernels
+    ) AS k ON c.task_uid = k.task_uid
     INNER JOIN operators AS o ON k.operator_id = o.operator_id
 ),
 

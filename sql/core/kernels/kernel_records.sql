@@ -28,10 +28,5 @@ SELECT
     -- The exporter rounds a start and a length apart, so a trace may state an end that is 2 ns off.
     coalesce(stated_end_ns, end_ns) AS busy_until_ns,
     is_comm_kernel(name) OR coalesce(on_comm_stream, FALSE) AS is_communication,
-    -- hash() alone gives the same value to texts that differ only in every eighth byte, as shapes can.
-    CAST(hash(
-        md5_number_lower(concat(name, '|', input_shapes, '|', output_shapes)),
-        op_type, core_type, host_type, op_state, hf32, block_num, mix_block_num,
-        input_data_types, input_formats, output_data_types, output_formats
-    ) >> 1 AS BIGINT) AS operator_id
-FROM timed(records)
+    operator_id_of(k) AS operator_id
+FROM timed(records) AS k

@@ -19,7 +19,11 @@ WITH distinct_records AS (
         output_shapes,
         output_data_types,
         output_formats
-    FROM kernel_records
+    FROM (
+        SELECT * FROM kernel_records
+        UNION ALL BY NAME
+        SELECT * FROM timeless_kernels
+    ) AS k
 )
 
 SELECT

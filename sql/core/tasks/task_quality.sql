@@ -1,4 +1,4 @@
--- One row per device and kind of task that is set aside, unmatched or odd.
+-- One row per device and kind of task that is unmatched or unfamiliar.
 -- version: 1
 -- grain: device_id, code, message
 -- into: quality_notes
@@ -11,35 +11,15 @@ WITH kinds AS MATERIALIZED (
         count(*) AS tasks
     FROM tasks
     GROUP BY ALL
-),
-
-on_streams AS (
-    SELECT
-        device_id,
-        end_ns,
-        lead(end_ns, 3) OVER (PARTITION BY device_id, stream_id ORDER BY task_uid) AS third_next_end_ns
-    FROM tasks
-    WHERE context_id IS NULL AND stream_id IS NOT NULL AND NOT is_wrapper
 )
 
 SELECT
     device_id,
-    'tasks_without_time' AS code,
-    'warning' AS severity,
-    count(*) AS count,
-    'Tasks with a start of 0 or an impossible duration; they were set aside.' AS message
-FROM rec_tasks
-WHERE NOT is_timed(start_ns, duration)
-GROUP BY device_id
-UNION ALL
-SELECT
-    device_id,
     'tasks_in_warmup' AS code,
-    'info' AS severity,
-    sum(tasks) AS count,
+    if(sum(tasks) FILTER (is_warmup) > sum(tasks) / 2, 'warning', 'info') AS severity,
+    sum(tasks) FILTER (is_warmup) AS count,
     'Tasks that started before collection began; they are kept with is_warmup and left out of totals.' AS message
 FROM kinds
-WHERE is_warmup
 GROUP BY device_id
 UNION ALL
 SELECT
@@ -62,16 +42,6 @@ FROM kinds
 GROUP BY device_id, task_type
 -- Without min(), DuckDB matches the type once per task.
 HAVING NOT is_familiar_type(min(task_type))
-UNION ALL
-SELECT
-    device_id,
-    'tasks_covering_later_ones' AS code,
-    'warning' AS severity,
-    count(*) AS count,
-    'Tasks whose duration covers several later tasks of their stream; their end was probably misrecorded.' AS message
-FROM on_streams
-WHERE end_ns > third_next_end_ns
-GROUP BY device_id
 UNION ALL
 SELECT
     device_id,

@@ -34,17 +34,18 @@ ranges AS (
     SELECT
         step_number(name) AS step_id,
         start_ns,
-        start_ns + whole_ns(duration) AS end_ns
+        try(start_ns + whole_ns(duration)) AS end_ns
     FROM operators
     WHERE
-        starts_with(name, 'ProfilerStep#') AND is_timed(start_ns, duration) AND NOT EXISTS (SELECT 1 FROM src_db_steps)
+        starts_with(name, 'ProfilerStep#') AND NOT EXISTS (SELECT 1 FROM src_db_steps)
 )
 
+-- A step without a usable time stays, with NULL, so that `quality` can count it.
 SELECT
-    step_id,
-    min(start_ns) AS start_ns,
-    max(end_ns) AS end_ns,
+    r.step_id,
+    min(start_within(instant(r.start_ns, 0), 0, rec_window)) AS start_ns,
+    max(start_within(instant(r.end_ns, 0), 0, rec_window)) AS end_ns,
     TRUE AS is_host_range
-FROM ranges
-WHERE step_id IS NOT NULL AND start_ns > 0 AND end_ns >= start_ns
-GROUP BY step_id
+FROM ranges AS r
+CROSS JOIN rec_window
+GROUP BY r.step_id

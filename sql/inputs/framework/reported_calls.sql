@@ -2,14 +2,15 @@
 -- version: 1
 -- grain: name, occurrence
 SELECT
-    hccl_op_name AS name,
+    nullif(hccl_op_name, '') AS name,
     row_number() OVER (PARTITION BY hccl_op_name ORDER BY start_timestamp, group_name) AS occurrence,
     group_name AS group_hash,
     step,
-    report_instant(start_timestamp) AS start_ns,
+    start_within(report_instant(start_timestamp), elapse_time * 1e6, rec_window) AS start_ns,
     millionths(elapse_time) AS elapse_ns,
     millionths(transit_time) AS transit_ns,
     millionths(wait_time) AS wait_ns,
     millionths(synchronization_time) AS synchronization_ns
 FROM src_report_times
-WHERE NOT starts_with(hccl_op_name, 'Total')
+CROSS JOIN rec_window
+WHERE NOT starts_with(coalesce(hccl_op_name, ''), 'Total')

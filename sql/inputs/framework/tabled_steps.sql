@@ -26,7 +26,10 @@ ranges AS (
         min(start_ns) AS start_ns,
         max(start_ns + whole_ns(duration)) AS end_ns
     FROM work
-    WHERE step_id IS NOT NULL AND is_timed(start_ns, duration) AND NOT EXISTS (SELECT 1 FROM marked_steps)
+    WHERE
+        step_id IS NOT NULL
+        AND is_timed(start_ns, duration)
+        AND NOT EXISTS (SELECT 1 FROM marked_steps AS m WHERE m.step_id IS NOT NULL AND m.end_ns >= m.start_ns)
     GROUP BY device_id, step_id
 )
 

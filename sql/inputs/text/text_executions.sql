@@ -27,6 +27,7 @@ merged AS (
             ELSE coalesce(k.start_ns, t.start_ns)
         END AS start_ns,
         coalesce(k.duration, t.duration) AS duration,
+        abs(k.duration - t.duration) AS disagreement,
         k.row_id IS NOT NULL OR t.is_kernel AS is_kernel,
         CASE
             WHEN starts_with(t.task_type, 'KERNEL_') THEN t.task_type

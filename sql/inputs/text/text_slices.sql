@@ -32,11 +32,12 @@ SELECT
     e.pid,
     try_cast(e.tid AS BIGINT) AS tid,
     t.thread,
-    instant(e.ts_ns, 0) AS start_ns,
+    start_within(instant(e.ts_ns, 0), e.dur_us * 1000, rec_window) AS start_ns,
     micros_span(e.dur_us) AS duration,
     e.args,
     e.stack_id
 FROM src_trace AS e
 LEFT JOIN text_processes AS p ON e.pid = p.pid
 LEFT JOIN threads AS t ON e.pid = t.pid AND e.tid = t.tid
+CROSS JOIN rec_window
 WHERE e.ph = 'X'

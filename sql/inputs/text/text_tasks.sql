@@ -3,7 +3,7 @@
 -- grain: task_uid
 -- into: rec_tasks
 SELECT
-    e.* EXCLUDE (table_row, trace_row, is_kernel, stated_end_ns),
+    e.* EXCLUDE (table_row, trace_row, disagreement, is_kernel, stated_end_ns),
     0 AS start_frac,
     FALSE AS is_wrapper,
     k.name,

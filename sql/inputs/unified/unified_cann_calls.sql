@@ -47,9 +47,10 @@ SELECT
     CASE WHEN c.level = 'gc' THEN 'GC' ELSE n.value END AS name,
     thread_of(c.global_tid) AS thread_id,
     c.connection_id,
-    instant(c.start_ns, 0) AS start_ns,
+    start_within(instant(c.start_ns, 0), elapsed(c.start_ns, c.end_ns), rec_window) AS start_ns,
     0 AS start_frac,
     elapsed(c.start_ns, c.end_ns) AS duration,
     CASE WHEN c.level NOT IN ('mstx', 'gc') THEN c.level END AS stored_level
 FROM calls AS c
 LEFT JOIN src_db_strings AS n ON c.name = n.id
+CROSS JOIN rec_window

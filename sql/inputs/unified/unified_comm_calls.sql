@@ -37,7 +37,7 @@ SELECT
     g.group_hash,
     coalesce(contains(n.value, 'AicpuKernel'), FALSE) AS is_aicpu,
     o.connection_id,
-    instant(o.start_ns, 0) AS start_ns,
+    start_within(instant(o.start_ns, 0), elapsed(o.start_ns, o.end_ns), rec_window) AS start_ns,
     0 AS start_frac,
     elapsed(o.start_ns, o.end_ns) AS duration,
     e.name AS data_type,
@@ -52,3 +52,4 @@ LEFT JOIN src_db_strings AS y ON o.op_type = y.id
 LEFT JOIN src_db_strings AS a ON o.alg_type = a.id
 LEFT JOIN group_names AS g ON o.group_name = g.id
 LEFT JOIN src_db_data_types AS e ON o.data_type = e.id
+CROSS JOIN rec_window

@@ -32,7 +32,7 @@ SELECT
     coalesce(context_id, no_id()) AS context_id,
     t.model_id,
     connection_id,
-    instant(t.start_ns, 0) AS start_ns,
+    start_within(instant(t.start_ns, 0), elapsed(t.start_ns, t.end_ns), rec_window) AS start_ns,
     elapsed(t.start_ns, t.end_ns) AS duration,
     -- The one stored type is the host's, or the device's where the host's says nothing.
     CASE WHEN NOT y.is_device_type THEN y.type_name ELSE 'UNKNOWN' END AS host_type,
@@ -41,3 +41,4 @@ SELECT
 FROM src_db_tasks AS t
 LEFT JOIN with_subtasks AS w USING (device_id, stream_id, task_id, connection_id, context_id)
 LEFT JOIN types AS y USING (task_type)
+CROSS JOIN rec_window

@@ -15,7 +15,7 @@ SELECT
     framework_level(c.type) AS level,
     n.value AS name,
     thread_of(c.global_tid) AS thread_id,
-    instant(c.start_ns, 0) AS start_ns,
+    start_within(instant(c.start_ns, 0), elapsed(c.start_ns, c.end_ns), rec_window) AS start_ns,
     0 AS start_frac,
     elapsed(c.start_ns, c.end_ns) AS duration,
     c.sequence_number,
@@ -25,3 +25,4 @@ FROM src_db_framework_calls AS c
 LEFT JOIN src_db_strings AS n ON c.name = n.id
 LEFT JOIN lists AS shapes ON c.input_shapes = shapes.id
 LEFT JOIN unified_stack_ids AS s ON c.callchain_id = s.callchain_id
+CROSS JOIN rec_window

@@ -6,13 +6,15 @@ WITH described AS (
     SELECT
         global_task_id,
         'operators_never_ran' AS code,
-        'Operator records whose task is not in the table TASK.' AS message
+        'Operator records whose task is not in the table TASK.' AS message,
+        NULL AS concerns
     FROM src_db_kernels
     UNION ALL
     SELECT
         global_task_id,
         'comm_tasks_never_ran' AS code,
-        'Communication records whose task is not in the table TASK.' AS message
+        'Communication records whose task is not in the table TASK.' AS message,
+        'comm_tasks' AS concerns
     FROM src_db_comm_tasks
 )
 
@@ -20,7 +22,8 @@ SELECT
     code,
     'info' AS severity,
     count(*) AS count,
-    message
+    message,
+    concerns
 FROM described
 ANTI JOIN src_db_tasks USING (global_task_id)
-GROUP BY code, message
+GROUP BY code, message, concerns

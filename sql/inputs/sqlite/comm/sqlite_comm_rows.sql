@@ -37,7 +37,7 @@ SELECT
     t.stream_id,
     t.task_id,
     t.context_id,
-    instant(t.timestamp, c.wall_offset_ns) AS start_ns,
+    start_within(instant(t.timestamp, c.wall_offset_ns), t.duration, rec_window) AS start_ns,
     t.timestamp_frac AS start_frac,
     t.duration,
     t.duration_estimated AS estimated_us,
@@ -52,3 +52,4 @@ SELECT
     t.bandwidth
 FROM stored_rows AS t
 CROSS JOIN src_capture AS c
+CROSS JOIN rec_window

@@ -52,7 +52,10 @@ SELECT
     a.thread_id,
     a.connection_id,
     -- A call that was under way when profiling began has a start of 0.
-    tick_instant(nullif(a.start_tick, 0), c.host_mhz, c.host_anchor_tick, c.host_anchor_ns) AS start_ns,
+    start_within(
+        tick_instant(nullif(a.start_tick, 0), c.host_mhz, c.host_anchor_tick, c.host_anchor_ns),
+        tick_span(a.end_tick - a.start_tick, c.host_mhz), rec_window
+    ) AS start_ns,
     tick_fraction(a.start_tick, c.host_mhz, c.host_anchor_tick) AS start_frac,
     tick_span(a.end_tick - a.start_tick, c.host_mhz) AS duration,
     a.level AS stored_level,
@@ -62,3 +65,4 @@ SELECT
     a.is_event_pair
 FROM calls AS a
 CROSS JOIN src_capture AS c
+CROSS JOIN rec_window

@@ -39,7 +39,7 @@ SELECT
     context_id,
     e.model_id,
     e.connection_id,
-    instant(e.start_time, c.wall_offset_ns) AS start_ns,
+    start_within(instant(e.start_time, c.wall_offset_ns), e.duration, rec_window) AS start_ns,
     e.start_time_frac AS start_frac,
     e.duration,
     e.host_type,
@@ -54,3 +54,4 @@ LEFT JOIN with_subtasks AS w USING (device_id, stream_id, task_id, batch_id, con
 LEFT JOIN sqlite_operators AS o USING (device_id, stream_id, task_id, batch_id, context_id)
 LEFT JOIN type_names AS n USING (device_id, device_type)
 CROSS JOIN src_capture AS c
+CROSS JOIN rec_window

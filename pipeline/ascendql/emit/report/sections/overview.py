@@ -2,6 +2,7 @@
 
 from pathlib import PurePath
 
+from ascendql.answers.losses import caveat
 from ascendql.answers.summary import (
     CHILDREN,
     LEDGER_FIGURES,
@@ -17,8 +18,9 @@ from ascendql.emit.report.page import Content, Page, Section
 
 def build(page: Page) -> Content:
     failed = [PurePath(entry.path).name for entry in page.manifest.captures if entry.status != "ok"]
+    loss = caveat(page.diagnosis.losses, page.lang)
     if not page.timed:
-        return {"failed": failed, "mean": None}
+        return {"failed": failed, "loss": loss, "mean": None}
     mean = mean_figures(page.timed)
     # A step table gives the three parents only, and would make their children unknown for the whole job.
     detailed = [figures for figures in page.timed if figures["class_basis"]] or page.timed
@@ -28,6 +30,7 @@ def build(page: Page) -> Content:
     shared |= {f"{row}_ns": None for row in ROWLESS}
     return {
         "failed": failed,
+        "loss": loss,
         "warnings": [row["code"] for row in page.rows["report_quality"] if row["severity"] == "warning"],
         "mean": mean,
         "parts": parts,

@@ -1,4 +1,4 @@
--- One row per device and kind of host or counter record that could not be tied to an execution.
+-- One row per device and kind of record that could not be tied to an execution.
 -- version: 1
 -- grain: device_id, code
 -- into: rec_quality
@@ -50,3 +50,38 @@ SELECT
 FROM sqlite_counter_rows
 WHERE task_uid IS NULL
 GROUP BY device_id
+UNION ALL
+SELECT
+    device_id,
+    'reduce_marks_unpaired' AS code,
+    'info' AS severity,
+    count(*) AS count,
+    'All-reduce marks without a start or an end; step_trace.csv and timeline.json leave them out.' AS message
+FROM src_all_reduce
+WHERE NOT coalesce(start_tick > 0 AND end_tick > 0, FALSE)
+GROUP BY device_id
+UNION ALL BY NAME
+SELECT
+    device_id,
+    'aicpu_comm_tasks_without_time' AS code,
+    'info' AS severity,
+    count(*) AS count,
+    'Communication tasks that the AI CPU issued, but that the device never reported.' AS message,
+    'comm_tasks' AS concerns
+FROM sqlite_kfc_runs
+WHERE start_ns IS NULL
+GROUP BY device_id
+UNION ALL BY NAME
+SELECT
+    t.device_id,
+    'comm_tasks_never_ran' AS code,
+    'info' AS severity,
+    count(*) AS count,
+    'Communication records (HCCLTask) whose task the device never reported.' AS message,
+    'comm_tasks' AS concerns
+FROM src_hccl_task AS t
+ANTI JOIN sqlite_hccl_runs AS r ON t.row_id = r.task_row_id
+SEMI JOIN (SELECT device_id FROM src_devices WHERE comm_source = 'derived') AS d ON t.device_id = d.device_id
+-- The tasks of a static graph are recorded when it is loaded, and it may never run.
+WHERE t.index_id IS DISTINCT FROM 0
+GROUP BY t.device_id
