@@ -100,7 +100,7 @@ def test_much_missing_data_is_a_severe_warning(damaged, file, script, code, leas
 def test_the_share_of_lost_kernels_is_that_of_their_number(made, damaged):
     capture = damaged(DATABASE, "DELETE FROM TASK WHERE rowid % 2")
     before, after = (
-        read_records(path, rec_kernels="count(*)")["rec_kernels"][0][0] for path in (made(form="unified"), capture)
+        read_records(path, kernel_runs="count(*)")["kernel_runs"][0][0] for path in (made(form="unified"), capture)
     )
     count, _, share, _ = read(capture)[1]["kernels_missing"]
     assert (count, share) == (pytest.approx(before - after, abs=2), pytest.approx(1 - after / before, abs=0.02))

@@ -12,6 +12,8 @@ from ascendql.result.catalog import describe_table
 
 # Most columns are times or ids that never repeat. A small dictionary limit saves a third of the writing time.
 _ENCODING = "COMPRESSION zstd, COMPRESSION_LEVEL 1, DICTIONARY_SIZE_LIMIT 2000, WRITE_BLOOM_FILTER false"
+# DuckDB holds a whole row group in memory, and a Python stack can take 10 kB in every row.
+_ROWS_WITH_STACKS = 8192
 
 
 def parquet_sinks(target: Target, phase: int) -> list[Sink]:
@@ -33,4 +35,6 @@ def parquet_sink(target: Target, stage: Stage) -> Sink:
 def write_parquet(cursor: Connection, stage: Stage, query: str, path: Path) -> int:
     metadata = literal(json.dumps(describe_table(stage)))
     options = f"FORMAT parquet, {_ENCODING}, KV_METADATA {{ascendql: {metadata}}}"
+    if "call_stack" in stage.columns:
+        options += f", ROW_GROUP_SIZE {_ROWS_WITH_STACKS}"
     return int(scalar(cursor, f"COPY ({query}) TO {literal(path)} ({options})"))

@@ -6,9 +6,10 @@ WITH streams AS (
     SELECT
         device_id,
         stream_id,
-        stream_id IN (SELECT k.stream_id FROM kernel_runs AS k WHERE k.device_id = t.device_id) AS computes,
-        bool_or(task_type IN ('EVENT_WAIT', 'EVENT_WAIT_SQE')) AS waits
+        bool_or(k.computes) AS computes,
+        bool_or(t.task_type IN ('EVENT_WAIT', 'EVENT_WAIT_SQE')) AS waits
     FROM tasks AS t
+    LEFT JOIN (SELECT DISTINCT device_id, stream_id, TRUE AS computes FROM kernel_runs) AS k USING (device_id, stream_id)
     GROUP BY device_id, stream_id
 ),
 
