@@ -14,7 +14,9 @@ def run_msprof(msprof: Path, capture: Path, scratch: Path) -> tuple[Cost, str]:
     for device in copy.glob("device_*"):
         # It exports a table only if there is a raw file of that kind.
         for kind in ("ts_track", "aicpu"):
-            (device / "data" / f"{kind}.data.{device.name.removeprefix('device_')}.slice_0").write_bytes(b"\0")
+            first = device / "data" / f"{kind}.data.{device.name.removeprefix('device_')}.slice_0"
+            if not first.exists():
+                first.write_bytes(b"\0")
     os.sync()
     export = (sys.executable, msprof.absolute(), "export")
     costs = [measure(*export, kind, "-dir", copy, folder=copy.parent) for kind in ("timeline", "summary")]
