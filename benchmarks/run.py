@@ -11,10 +11,10 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-import raw
 from measuring import Cost, ascendql, check_totals, middle, report
 from peers import run_advisor, run_msprof
 
+import raw
 from ascendql.demo import generate
 from ascendql.library import load_graph
 from ascendql.result.manifest import read_manifest

@@ -158,6 +158,15 @@ def test_broken_tables_fall_back_on_the_slices(both, made, analysed, tmp_path):
     assert rows(result.out, totals) == rows(analysed(made()), totals)
 
 
+def test_a_large_loss_of_slices_is_severe(made, tmp_path):
+    write_slices(made(), tmp_path / "PROF_1", slice_bytes=6000)
+    for number in (3, 4, 5):
+        (tmp_path / "PROF_1" / "device_0" / "data" / f"stars_soc.data.0.slice_{number}").unlink()
+    found = dict(read(tmp_path / "PROF_1", "SELECT code, is_severe FROM quality WHERE severity = 'warning'"))
+    assert found.keys() >= {"slices_missing", "slice_cut", "log_records_unpaired"}
+    assert found["kernels_missing"]
+
+
 def test_finding_and_opening_tables_imports_no_decoder(made):
     script = f"""import sys; from support.raw import read; import pathlib
 read(pathlib.Path({str(made())!r}), "FROM rec_kernels"); print("numpy" in sys.modules)"""

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from ascendql.capture.model import Notes
 from ascendql.capture.raw.streams import Stream
 
+_CALLS = ("host/api_event.data", "FRAMEWORK/torch.op_range")
+
 
 @dataclass
 class Damage:
@@ -34,4 +36,6 @@ def note_damage(notes: Notes, stream: Stream, damage: Damage) -> None:
 
 
 def note(notes: Notes, stream: Stream, code: str, message: str, count: int) -> None:
-    notes.add(code, f"{stream.label} {message}", count, stream.device_id)
+    # Here a record is a row. What a damaged device log has lost is sized later, by the launches that find no task.
+    is_calls = stream.name in _CALLS and code not in ("slices_aged", "slices_missing")
+    notes.add(code, f"{stream.label} {message}", count, stream.device_id, concerns="api_calls" if is_calls else None)

@@ -40,8 +40,7 @@ SELECT
     'kernels_undescribed' AS code,
     'warning' AS severity,
     count(*) AS count,
-    'Launches of a kernel that no record describes. Their executions are in tasks, but may be missing from kernels.'
-        AS message
+    'Launches of a kernel that no record describes, so that its name, type and shapes are unknown.' AS message
 FROM raw_launches AS t
 WHERE starts_with(t.task_type, 'KERNEL') AND t.row_id NOT IN (SELECT i.row_id // 65536 FROM raw_task_info AS i)
 GROUP BY t.device_id
