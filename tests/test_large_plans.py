@@ -6,6 +6,7 @@ import pytest
 
 import ascendql
 from ascendql.engine.run import Settings
+from ascendql.engine.session import open_database
 from ascendql.library import load_graph
 
 
@@ -36,3 +37,10 @@ def test_views_give_the_same_outputs_as_stored_tables_and_every_grain_holds(
         sorted(next(out.glob("trace/*")).read_text().replace(",\n", "\n").splitlines()) for out in (stored, viewed)
     ]
     assert events[0] == events[1]
+
+
+def test_an_asof_join_is_never_planned_as_a_nested_loop():
+    with open_database() as connection:
+        connection.execute("CREATE TABLE few AS SELECT range AS n FROM range(9)")
+        ((_, plan),) = connection.cursor().execute("EXPLAIN FROM few a ASOF JOIN few b ON a.n >= b.n").fetchall()
+    assert "ASOF_JOIN" in plan

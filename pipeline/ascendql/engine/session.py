@@ -29,6 +29,8 @@ def open_database(
         "autoinstall_known_extensions": False,
         "autoload_known_extensions": False,
         "python_enable_replacements": False,
+        # Where DuckDB expects few rows it runs an ASOF join as a nested loop, which is quadratic if it guessed wrong.
+        "asof_loop_join_threshold": 0,
         # Freed memory is then kept for the next stage, rather than given back and faulted in again.
         "allocator_background_threads": not memory_limit,
         "temp_directory": str(scratch / "spill") if scratch else "",
