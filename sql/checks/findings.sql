@@ -11,9 +11,12 @@ WITH gains AS (
         greatest(saving_ns, 0) AS gain_ns,
         gain_ns / nullif(recorded_ns, 0) AS gain_share,
         json_object(
-            'saving_ns', nullif(gain_ns, 0), 'is_hidden', nullif(greatest(saving_ns, saving_high_ns) <= 0, FALSE),
-            -- The range is worth telling if it is wide enough to change the severity.
-            'is_uncertain', nullif(saving_high_ns - saving_low_ns >= threshold('medium_severity_share') * recorded_ns, FALSE),
+            'saving_ns', CASE WHEN greatest(gain_ns, saving_high_ns) > 0 THEN gain_ns END,
+            'is_hidden', nullif(greatest(gain_ns, saving_high_ns) = 0, FALSE),
+            -- The range is worth telling if it is wide enough to change the severity, or if only its top is a gain.
+            'is_uncertain', nullif(
+                saving_high_ns - saving_low_ns >= threshold('medium_severity_share') * recorded_ns OR (gain_ns = 0 AND saving_high_ns > 0), FALSE
+            ),
             'step_low_ns', greatest(saving_low_ns, 0) // steps, 'step_high_ns', greatest(saving_high_ns, 0) // steps
         ) AS facts
     FROM savings
@@ -60,4 +63,6 @@ SELECT
     steps,           -- number of steps over which cost_ns and saving_ns are summed; NULL if the capture has none
     facts            -- a JSON object of the values that the words are made from; NULL for a user's check
 FROM fired
-ORDER BY coalesce(saving_ns, cost_ns) DESC NULLS LAST, cost_ns DESC NULLS LAST, check_id ASC, capture_id ASC, device_id ASC, message ASC
+ORDER BY
+    coalesce(saving_ns, cost_ns) DESC NULLS LAST, json_extract(facts, 'step_high_ns')::BIGINT DESC NULLS LAST,
+    cost_ns DESC NULLS LAST, check_id ASC, capture_id ASC, device_id ASC, message ASC

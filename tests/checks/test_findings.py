@@ -40,7 +40,9 @@ PARTS_OF = {
 
 
 def fired(out, where="TRUE"):
-    order = "coalesce(saving_ns, cost_ns) DESC NULLS LAST, cost_ns DESC NULLS LAST, check_id"
+    order = (
+        "coalesce(saving_ns, cost_ns) DESC, json_extract(facts, 'step_high_ns')::BIGINT DESC, cost_ns DESC, check_id"
+    )
     return [check for (check,) in rows(out, f"SELECT check_id FROM findings WHERE {where} ORDER BY {order}")]
 
 

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from ascendql.answers.diagnosis import Finding
 from ascendql.library import load_graph
 from support.checks import MS, US, calls, diagnose, groups, idle, pipe
 from support.needs import ROOT
@@ -148,3 +149,13 @@ def test_every_threshold_of_checks_and_verdict_is_tested_and_documented():
     assert len(names) > 40
     assert {name for name in names if not re.search(rf'"{name}[":]', tests)} == set()
     assert {name for name in names if f"`{name}`" not in docs} == set()
+
+
+def test_the_heading_gives_the_saving_per_step_or_its_range_or_else_the_cost(found):
+    fields = [{name: row.get(name) for name in Finding._fields} for row in found["savings"].values()]
+    assert [Finding(**row).figure("en") for row in fields] == [
+        ("saves 2.5 ms a step", "10.0%"),
+        ("costs 6.0 ms", "6.0% of the run"),
+        ("saves 250.0 us to 750.0 us a step", ""),
+        ("saves nothing", ""),
+    ]

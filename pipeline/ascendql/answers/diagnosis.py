@@ -1,5 +1,6 @@
 """The findings of a result in the order to read them, with what was clean and what could not be checked."""
 
+import json
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -17,9 +18,10 @@ DIAGNOSIS_TABLES = ("findings", "check_status", "devices", "kernels", "savings",
 _ALL_FINDINGS = """(FROM findings UNION ALL BY NAME SELECT NULL::VARCHAR AS title, NULL::BIGINT AS saving_ns,
     NULL::DOUBLE AS saving_share, NULL::BIGINT AS steps, NULL::VARCHAR AS facts WHERE FALSE)"""
 _ALL_STATUSES = "(FROM check_status UNION ALL BY NAME SELECT NULL::VARCHAR AS lacks WHERE FALSE)"
-# The devices of a job share one saving for each check, so their costs decide between them.
-_ORDER = """coalesce(saving_ns, cost_ns) DESC NULLS LAST, cost_ns DESC NULLS LAST,
-    check_id, rank, capture_id, device_id, message"""
+# Equal savings go by the top of their range. The devices of a job share both, so their costs decide.
+_ORDER = """
+    coalesce(saving_ns, cost_ns) DESC NULLS LAST, json_extract(facts, 'step_high_ns')::BIGINT DESC NULLS LAST,
+    cost_ns DESC NULLS LAST, check_id, rank, capture_id, device_id, message"""
 # What holds up a job is no check of a device, so it has no status. In format 1 it has no cost either, and comes first.
 _FINDINGS = f"""SELECT *, is_checked IS NULL AS is_verdict FROM {_ALL_FINDINGS}
 LEFT JOIN (SELECT DISTINCT check_id, TRUE AS is_checked FROM check_status) USING (check_id)
@@ -60,13 +62,19 @@ class Finding(NamedTuple):
     title: str | None = None
     saving_ns: int | None = None
     saving_share: float | None = None
+    facts: str | None = None
     steps: int | None = None
 
     def figure(self, lang: str) -> tuple[str, str]:
         """What it is ranked by, in words: a time, and the share that this is. Either may be empty."""
-        if self.saving_ns == 0:
-            return say(lang, "findings.saves_nothing"), ""
         if self.saving_ns is not None:
+            facts, step_ns = json.loads(self.facts or "{}"), self.saving_ns // (self.steps or 1)
+            # With absent ranks as recorded, a saving is often the very bottom of its range.
+            if facts.get("is_uncertain") and facts["step_high_ns"] > step_ns:
+                low, high = as_cost(step_ns) if step_ns else "0", as_cost(facts["step_high_ns"])
+                return say(lang, "findings.saves_between", low=low, high=high), ""
+            if not self.saving_ns:
+                return say(lang, "findings.saves_nothing"), ""
             share = "" if self.saving_share is None else as_percent(self.saving_share)
             return _saves(lang, self.saving_ns, self.steps), share
         if self.cost_ns is None:
