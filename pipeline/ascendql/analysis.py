@@ -12,6 +12,7 @@ from ascendql.answers.benchmark import benchmark_fingerprint, blame_benchmark, e
 from ascendql.answers.sides import read_errors, read_losses
 from ascendql.capture.find import find_captures, unpack_captures
 from ascendql.capture.model import Capture, capture_id, files_fingerprint
+from ascendql.emit.trace_path import add_path_tracks
 from ascendql.emit.whole import whole_files, write_whole_files
 from ascendql.engine.cache import digest
 from ascendql.engine.graph import Graph
@@ -121,6 +122,8 @@ def analyze(
         other = stack.enter_context(open_benchmark(baseline, watcher, step_marker))
         entries = analyze_captures(units, done, resources, place, watcher)
         seconds = analyze_across(graph, entries, options, resources, place)
+        if options.model_id is None and options.iteration_id is None:
+            add_path_tracks(place, entries, options.trace_max_size)
         write_catalog(place.new, graph.public())
         per_capture = {file for entry in entries for file in entry.files}
         manifest = Manifest(

@@ -8,6 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from ascendql.emit.trace import ALL_TIME, CLOSING, TRACE_TABLES, opening, write_events
+from ascendql.emit.trace_path import path_events, path_stretches
 from ascendql.engine.graph import Graph
 from ascendql.engine.run import Loader, Sink, query_loader
 from ascendql.engine.session import Connection, explain_shortage, records
@@ -65,6 +66,7 @@ def write_trace_cut(out: Path, path: Path, cut: Cut) -> int:
         raise AscendqlError(f"{out} has no step {cut.step}. {listed}")
     origin = min(origins, default=0)
     start, end = _instant("--from", cut.start, origin, 0), _instant("--to", cut.end, origin, 2**62)
+    stretches = path_stretches(out) if "critical_path" in read_manifest(out).tables else {}
     path.parent.mkdir(parents=True, exist_ok=True)
     with explain_shortage(path.parent), tempfile.TemporaryDirectory(dir=path.parent, prefix=".ascendql-") as folder:
         whole, totals = Path(folder) / "trace.json", {"last_id": 0, "arrows": 0, "events": 0}
@@ -76,6 +78,7 @@ def write_trace_cut(out: Path, path: Path, cut: Cut) -> int:
                 window["start_ns"] = max(window["start_ns"], min((row["start_ns"] for row in own), default=0))
                 window["end_ns"] = min(window["end_ns"], max((row["end_ns"] for row in own), default=0))
             _append(graph, share, window, origin, totals, whole)
+            _append_path(stretches.get(share.capture_id, []), share, window, origin, totals, whole)
         if not totals["events"]:
             raise AscendqlError(f"nothing in {out} lies in that cut. `ascendql steps {out}` lists its steps and times.")
         with whole.open("a", encoding="utf-8") as file:
@@ -141,6 +144,24 @@ def _append(
     }
     loaders = {name: rows_loader(rows) for name, rows in given.items()}
     run_on_result(graph, share.loaders | loaders, [Sink("trace/json", TRACE_TABLES, write)], whole.parent)
+
+
+def _append_path(
+    stretches: list[Row], share: _Share, window: dict[str, int], origin: int, totals: dict[str, int], whole: Path
+) -> None:
+    """Add the stretches of the critical path that reach into the window."""
+    inside = [
+        row
+        for row in stretches
+        if row["device_id"] in share.devices
+        and window["start_ns"] - row["duration_ns"] < row["start_ns"] < window["end_ns"]
+    ]
+    if inside and totals["events"]:
+        events = path_events(inside, origin + share.offset_ns, totals["last_id"] + 1, share.label)
+        with whole.open("a", encoding="utf-8") as file:
+            file.writelines(f",\n{event}" for event in events)
+        totals["events"] += len(events)
+        totals["last_id"] += 1 + len(share.devices)
 
 
 def _instant(flag: str, text: str | None, origin: int, default: int) -> int:
