@@ -65,6 +65,7 @@ def test_a_loss_is_measured_against_what_was_recorded(run_stage, note, expected)
 
 
 def test_severity_follows_from_the_share(run_stage):
+    """On each side of "loss_warning_share" and "loss_severe_share"."""
     notes = [
         {
             "code": f"{ns:03}",
