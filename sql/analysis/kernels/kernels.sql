@@ -35,9 +35,15 @@ SELECT
     possible_flops(w.flops, r.role, p) / nullif(k.duration_ns * h.peak_tflops * w.relative_peak * 1000, 0)
         AS peak_share      -- flops over what the chip could do in its time with its data type, 0 to 1
 FROM (
-    SELECT * FROM kernel_runs
-    UNION ALL BY NAME
-    SELECT device_id, task_uid, operator_id, stream_id, task_id, duration_ns, is_communication, is_warmup FROM timeless_kernels
+    SELECT
+        device_id, task_uid, operator_id, stream_id, task_id, model_id, connection_id,
+        start_ns, duration_ns, end_ns, is_communication, is_warmup
+    FROM kernel_runs
+    UNION ALL
+    SELECT
+        device_id, task_uid, operator_id, stream_id, task_id, known_id(model_id) AS model_id, connection_id,
+        start_ns, duration_ns, NULL AS end_ns, is_communication, is_warmup
+    FROM timeless_kernels
 ) AS k
 INNER JOIN operators AS o USING (operator_id)
 LEFT JOIN work_launches AS s USING (task_uid)

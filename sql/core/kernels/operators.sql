@@ -4,26 +4,14 @@
 -- scope: private
 WITH distinct_records AS (
     SELECT DISTINCT
-        operator_id,
-        name,
-        op_type,
-        core_type,
-        host_type,
-        op_state,
-        hf32,
-        block_num,
-        mix_block_num,
-        input_shapes,
-        input_data_types,
-        input_formats,
-        output_shapes,
-        output_data_types,
-        output_formats
-    FROM (
-        SELECT * FROM kernel_records
-        UNION ALL BY NAME
-        SELECT * FROM timeless_kernels
-    ) AS k
+        operator_id, name, op_type, core_type, host_type, op_state, hf32, block_num, mix_block_num,
+        input_shapes, input_data_types, input_formats, output_shapes, output_data_types, output_formats
+    FROM kernel_records
+    UNION ALL
+    SELECT DISTINCT
+        operator_id, name, op_type, core_type, host_type, op_state, hf32, block_num, mix_block_num,
+        input_shapes, input_data_types, input_formats, output_shapes, output_data_types, output_formats
+    FROM timeless_kernels
 )
 
 SELECT
