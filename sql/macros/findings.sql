@@ -38,6 +38,17 @@ CREATE MACRO ledger_evidence(this_device, condition, shown) AS concat(
     this_device, ' AND ', condition, ' GROUP BY ALL ORDER BY cost_ns DESC'
 );
 
+-- Idle time that a graph would remove, by a row of the ledger; and the same as a condition for the eager decode steps.
+CREATE MACRO is_launch_gap(kind, cause) AS kind = 'unexplained' OR (kind = 'host_wait' AND cause IN ('operator', 'unrecorded'));
+
+CREATE MACRO eager_idle_condition(this_device) AS concat(
+    '(kind = ''unexplained'' OR cause IN (''operator'', ''unrecorded'')) AND step_id IN (SELECT step_id FROM steps WHERE ',
+    this_device, ' AND kind = ''decode'' AND replayed_share < ', threshold('eager_step_share'), ')'
+);
+
+CREATE MACRO unless_eager(this_device, has_eager) AS
+if(has_eager, concat(' AND (', eager_idle_condition(this_device), ') IS NOT TRUE'), '');
+
 -- Evidence for communication: the rows of the ledger that meet `condition`, by group and by the rank that came last.
 CREATE MACRO ledger_call_evidence(this_device, condition) AS concat(
     'SELECT group_name, last_rank, count(DISTINCT op_uid) AS calls, arg_max(name, l.duration_ns) AS longest, ',

@@ -49,7 +49,7 @@ def cluster(
         print_rows(_RANK_COLUMNS, ([rank[column] for column in _RANK_COLUMNS] for rank in ranks), form)
     else:
         for job in jobs:
-            for text in filter(None, (_layout(job), job["message"], _imbalance(job), _bubble(job))):
+            for text in filter(None, (_layout(job), job["message"], _bubble(job))):
                 print_paragraph(text)
             print()
             _print_ranks(job["ranks"], limit)
@@ -63,15 +63,6 @@ def _layout(job: Row) -> str:
         layout = "the layout is unknown without the framework's profiler_metadata.json"
     batches = f", {job['microbatches']} micro-batches" if (job["microbatches"] or 0) > 1 else ""
     return f"{job['job_id']}: {job['ranks_loaded']} of {job['ranks_expected'] or '?'} ranks; {layout}{batches}."
-
-
-def _imbalance(job: Row) -> str | None:
-    blocks = [row for row in job["stage_blocks"] if row["stage"] == job["culprit_stage"]]
-    if job["verdict"] != "stage_imbalance" or not blocks:
-        return None
-    large = [row for row in blocks if abs(row["excess_ns"]) >= 0.02 * blocks[0]["excess_ns"]]
-    parts = (f"{row['block'] or 'other kernels'} {row['excess_ns'] / 1e6:+,.1f} ms" for row in large)
-    return f"A step of stage {job['culprit_stage']} against one of the lightest, by block: {', '.join(parts)}."
 
 
 def _bubble(job: Row) -> str | None:

@@ -4,7 +4,7 @@ import re
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from ascendql.model.sequence import EXPERTS, HEAVY, places
+from ascendql.model.sequence import EXPERTS, HEAVY, count_heavy, places
 
 BLOCKS = (None, "attention", "mlp", "moe", "embedding", "head", "loss", "sampling")
 NO_BLOCK, ATTENTION, MLP, MOE, EMBEDDING, HEAD, LOSS, SAMPLING = (bytes([code]) for code in range(len(BLOCKS)))
@@ -37,7 +37,7 @@ def recomputed(symbols: str, roles: str, forward: str) -> tuple[tuple[int, int],
         start, _, size = SequenceMatcher(None, rest, forward, autojunk=False).find_longest_match()
         found = roles[start : start + size]
         # Square matmuls have the same shapes both ways, so a match counts only with some variety in it.
-        if len(HEAVY.findall(found)) < 2 or len(set(rest[start : start + size])) < 3 or found != found.upper():
+        if count_heavy(found) < 2 or len(set(rest[start : start + size])) < 3 or found != found.upper():
             break
         stretches.append((start, start + size))
         rest = rest[:start] + "\0" * size + rest[start + size :]

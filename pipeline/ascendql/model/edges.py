@@ -49,9 +49,10 @@ def _first_cut(segment: str, roles: str, before: str, after: str, is_named: bool
     opened = len(segment) - leading
     # The recording may have begun in mid-layer, and a first layer may prepare tables between its matmul and attention.
     is_doubtful = leading == len(before) or (is_named and not HEAVY.search(roles, opened))
-    if is_doubtful and abs(closed - opened) > SLACK:
+    # Without shapes the head matches the first matmul of a layer, so the last match proves nothing.
+    if is_doubtful and HEAVY.search(roles, *((closed, opened) if closed < opened else (opened, closed - 1))):
         if closed < len(after):
-            return closed
+            return closed - (closed > 1 and roles[closed - 1] == "N")
         if is_named and (norm := _INPUT_NORM.search(roles)):
             return norm.start()
     # The addition that ends the embedding looks like the one that ends a layer.

@@ -49,7 +49,7 @@ def label_kernels(kernels: pa.Table, operators: pa.Table, calls: pa.Table, hints
 def _label_device(device: Device, steps: NDArray[np.int64], sizes: NDArray[np.float64]) -> NDArray[np.int32]:
     """The labels of the main sequence, after a first column that is unknown."""
 
-    # Most steps run the same kernels as the one before.
+    # Most steps run the same kernels as an earlier one, if on other shapes.
     @lru_cache(maxsize=64)
     def labelled(step: Sequence, step_sizes: bytes) -> NDArray[np.int32]:
         return label_step(step, np.frombuffer(step_sizes))
@@ -57,10 +57,17 @@ def _label_device(device: Device, steps: NDArray[np.int64], sizes: NDArray[np.fl
     labels, passes = np.zeros((5, len(steps) + 1), np.int32), 0
     for start, end in pairwise([0, *(np.flatnonzero(np.diff(steps)) + 1).tolist(), len(steps)]):
         own = labels[:, start + 1 : end + 1]
-        own[:] = labelled(Sequence(*(text[start:end] for text in device.kernels)), sizes[start:end].tobytes())
+        own[:] = labelled(*_renumbered(Sequence(*(text[start:end] for text in device.kernels)), sizes[start:end]))
         own[PASS, own[PASS] > 0] += passes
         passes = int(own[PASS].max(initial=passes))
     return labels
+
+
+def _renumbered(step: Sequence, sizes: NDArray[np.float64]) -> tuple[Sequence, bytes]:
+    """Only the equality of shapes matters, so steps that differ in their batch alone become the same."""
+    symbols = step.symbols.translate({ord(symbol): n for n, symbol in enumerate(dict.fromkeys(step.symbols), 1)})
+    numbers = np.where(np.isnan(sizes), np.nan, np.searchsorted(np.sort(sizes), sizes))
+    return step._replace(symbols=symbols), numbers.tobytes()
 
 
 def _names(names: tuple[str | None, ...], codes: NDArray[np.int32]) -> pa.Array:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from ascendql.model.edges import layer_edges
-from ascendql.model.sequence import EXPERTS, HEAVY, Pass, Sequence, places, shared
+from ascendql.model.sequence import EXPERTS, HEAVY, Pass, Sequence, count_heavy, places, shared
 
 # Anchors that are further apart are in different passes. This bounds the work per anchor.
 LONGEST_LAYER = 4000
@@ -46,13 +46,10 @@ class _Finder:
         # By the number of layers: where a forward pass of that depth ends, and the heavy kernels of its layers.
         self.forward_passes: dict[int, tuple[int, int]] = {}
 
-    def heavy(self, start: int, end: int) -> int:
-        return len(HEAVY.findall(self.kernels.roles, start, end))
-
     def attention(self, letter: str) -> list[int]:
         """One kernel a layer. Chunks, rings and mixed batches run several, with hardly a matmul between them."""
         found = [at for at in places(letter, self.kernels.roles) if not self.taken[at]]
-        between = [self.heavy(start + 1, end) for start, end in pairwise(found)]
+        between = [count_heavy(self.kernels.roles[start + 1 : end]) for start, end in pairwise(found)]
         return found[:1] + [
             found[n + 1]
             for n, count in enumerate(between)
@@ -65,16 +62,13 @@ class _Finder:
 
     def recurring_pairs(self) -> Iterator[list[int]]:
         """The places of each pair of neighbouring heavy kernels that no pass has taken, the most frequent first."""
-        heavy, at = [], self.taken.find(0)
-        while at >= 0:
-            end = self.taken.find(1, at)
-            heavy += places(HEAVY, self.kernels.roles, at, end if end >= 0 else None)
-            at = self.taken.find(0, end) if end >= 0 else -1
-        symbols = self.kernels.symbols
+        heavy: list[int] = []
         pairs = defaultdict(list)
-        for n, (first, second) in enumerate(pairwise(heavy)):
-            if self.taken.find(1, first, second) < 0:
-                pairs[symbols[first], symbols[second]].append(n)
+        for stretch in re.finditer(b"\0+", bytes(self.taken)):
+            found = places(HEAVY, self.kernels.roles, *stretch.span())
+            for number, pair in enumerate(pairwise([self.kernels.symbols[at] for at in found]), len(heavy)):
+                pairs[pair].append(number)
+            heavy += found
         for numbers in sorted(pairs.values(), key=len, reverse=True):
             free = [n for n in numbers if not self.taken[heavy[n]]]
             close = sum(b - a < self.fewest_heavy for a, b in pairwise(free))
@@ -133,7 +127,7 @@ class _Finder:
             if len(EXPERTS.findall(own)) > len(EXPERTS.findall(other)) or (letter == "a" and "A" in own):
                 continue
             alternates = body in bodies[max(n - 2, 0) : n] + bodies[n + 1 : n + 3]
-            if len(HEAVY.findall(own)) > len(HEAVY.findall(other)):
+            if count_heavy(own) > count_heavy(other):
                 is_border = letter is not None or not alternates
             else:
                 # Gradients are scaled and checked bucket by bucket, in the middle of a backward pass.
@@ -158,7 +152,7 @@ class _Finder:
         if "b" in self.kernels.hints[run[-2] : run[-1]]:
             return True
         end, heavy = self.forward_passes.get(len(run), (run[-1], 0))
-        return end <= run[0] and 2 * self.heavy(run[0], run[-1]) >= 3 * heavy
+        return end <= run[0] and 2 * count_heavy(self.kernels.roles[run[0] : run[-1]]) >= 3 * heavy
 
     def add(self, run: list[int], is_backward: bool, is_named: bool) -> None:
         if self.taken[run[0]]:
@@ -174,4 +168,4 @@ class _Finder:
         self.passes.append(found)
         self.taken[found.start : found.end] = b"\1" * (found.end - found.start)
         if not is_backward:
-            self.forward_passes.setdefault(len(run), (found.end, self.heavy(run[0], run[-1])))
+            self.forward_passes.setdefault(len(run), (found.end, count_heavy(self.kernels.roles[run[0] : run[-1]])))

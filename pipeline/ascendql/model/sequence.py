@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 # The letter of each role of `kernel_patterns`. A kernel that computes a gradient has the small letter.
@@ -72,6 +73,11 @@ class Pass(NamedTuple):
 
 def places(pattern: str | re.Pattern[str], text: str, start: int = 0, end: int | None = None) -> list[int]:
     return [match.start() for match in re.compile(pattern).finditer(text, start, len(text) if end is None else end)]
+
+
+@lru_cache(maxsize=1024)
+def count_heavy(roles: str) -> int:
+    return len(HEAVY.findall(roles))
 
 
 def common_prefix(one: str, other: str) -> int:

@@ -35,6 +35,10 @@ totals AS (
         any_value(k.output_shapes) AS output_shapes,
         any_value(k.block_num) AS block_num,
         any_value(k.bound_pipe) AS bound_pipe,
+        any_value(k.role) AS role,
+        any_value(k.bytes_moved) AS bytes_moved,
+        if(count(m.phase) = count(*) AND min(m.phase) = max(m.phase), min(m.phase), NULL) AS phase,
+        if(count(m.block) = count(*) AND min(m.block) = max(m.block), min(m.block), NULL) AS block,
         count(*) AS runs,
         sum(k.duration_ns)::BIGINT AS total_ns,
         max(k.duration_ns) AS longest_ns,
@@ -47,6 +51,7 @@ totals AS (
         ) AS moving_ns
     FROM grouped_kernels AS k
     LEFT JOIN kernel_pipes AS p ON k.task_uid = p.task_uid
+    LEFT JOIN kernel_parts AS m ON k.task_uid = m.task_uid
     GROUP BY k.device_id, k.group_id
 )
 
@@ -61,6 +66,10 @@ SELECT
     t.output_shapes,                                               -- as in kernels
     t.block_num,                                                   -- as in kernels
     t.bound_pipe,                                                  -- as in kernels
+    t.role,                                                        -- as in kernels
+    t.bytes_moved,                                                 -- as in kernels: by one of them
+    t.phase,                                                       -- as in kernel_parts, if all have the same
+    t.block,                                                       -- as in kernel_parts, if all have the same
     t.runs,                                                        -- number of kernels, warm-up left out
     t.total_ns,                                                    -- their summed time
     t.longest_ns,                                                  -- the longest of them

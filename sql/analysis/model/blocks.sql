@@ -9,6 +9,7 @@ SELECT
     CAST(sum(kernels) AS BIGINT) AS kernels,            -- how many ran
     CAST(sum(kernel_ns) AS BIGINT) AS kernel_ns,        -- their summed durations
     CAST(sum(exchange_ns) AS BIGINT) AS exchange_ns,    -- the part of kernel_ns in kernels that communicate, such as dispatch
+    max(end_ns) AS end_ns,                              -- of its last kernel, ns since the epoch
     TRY_CAST(sum(flops) AS BIGINT) AS flops,            -- of the kernels whose shapes tell them
     sum(known_ns) / nullif(sum(cube_ns), 0) AS coverage  -- share of its cube kernels' time whose FLOPs are known
 FROM part_totals

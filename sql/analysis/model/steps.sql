@@ -51,6 +51,16 @@ replays AS (
     GROUP BY k.device_id, k.step_id
 ),
 
+launched AS (
+    SELECT
+        device_id,
+        step_id,
+        issue_ns IS NOT NULL AND NOT is_replayed AS is_launched,
+        if(is_launched, issue_ns, start_ns) AS at_ns
+    FROM work_launches
+    WHERE step_id IS NOT NULL AND start_ns >= (SELECT min(r.start_ns) FROM serving_ranges AS r)
+),
+
 -- A range speaks of the step that holds most of what was launched since it began. A replay's kernels have no launch.
 range_steps AS (
     SELECT
@@ -58,13 +68,13 @@ range_steps AS (
         w.step_id,
         r.kind,
         r.tokens
-    FROM serving_ranges AS r
-    ASOF RIGHT JOIN work_launches AS w ON r.start_ns <= if(w.is_replayed, w.start_ns, coalesce(w.issue_ns, w.start_ns))
-    WHERE r.kind IS NOT NULL AND w.step_id IS NOT NULL
+    FROM launched AS w
+    ASOF INNER JOIN serving_ranges AS r ON w.at_ns >= r.start_ns
+    WHERE r.kind IS NOT NULL
     GROUP BY w.device_id, w.step_id, r.step_id, r.kind, r.tokens
     QUALIFY row_number() OVER (
         PARTITION BY w.device_id, r.step_id
-        ORDER BY count_if(w.issue_ns IS NOT NULL AND NOT w.is_replayed) DESC, count(*) DESC, w.step_id ASC
+        ORDER BY count_if(w.is_launched) DESC, count(*) DESC, w.step_id ASC
     ) = 1
 ),
 

@@ -12,7 +12,8 @@ WITH operator_classes AS MATERIALIZED (
         END AS named_class,
         CASE
             WHEN o.op_type IS NULL THEN NULL
-            WHEN r.role IN ('paged_attention', 'conv') THEN r.role
+            WHEN r.role = 'paged_attention' THEN r.role
+            WHEN starts_with(r.kind, 'conv') THEN 'conv'
             WHEN is_attention_role(r.role) THEN 'fa'
             WHEN r.role IN ('matmul', 'grouped_matmul') THEN 'matmul'
         END AS typed_class,

@@ -92,7 +92,7 @@ UNION ALL BY NAME
 -- Without a scale, the rank becomes as fast as its peers.
 SELECT check_id, capture_id, device_id, if(verdict = 'slow_compute', 'kernel', 'host') AS target
 FROM job_causes
-WHERE verdict IN ('slow_compute', 'slow_host')
+WHERE verdict IN ('slow_compute', 'slow_host') AND check_id = 'slow_rank'
 UNION ALL BY NAME
 SELECT c.check_id, c.capture_id, c.device_id, unnest(['kernel', 'host']) AS target, s.step_id
 FROM job_causes AS c

@@ -7,9 +7,10 @@ WITH late_launches AS (
     SELECT
         capture_id,
         device_id,
-        sum(total_ns)::BIGINT AS idle_ns,
-        sum(total_ns) FILTER (cause = 'unrecorded') AS unrecorded_ns,
-        first_names(list(host_call ORDER BY total_ns DESC, host_call ASC) FILTER (host_call IS NOT NULL)) AS names
+        sum(total_ns) FILTER (NOT is_eager)::BIGINT AS idle_ns,
+        bool_or(is_eager) AS has_eager,
+        sum(total_ns) FILTER (cause = 'unrecorded' AND NOT is_eager) AS unrecorded_ns,
+        first_names(list(host_call ORDER BY total_ns DESC, host_call ASC) FILTER (host_call IS NOT NULL AND NOT is_eager)) AS names
     FROM ledger_totals
     WHERE kind = 'host_wait' AND cause IN ('operator', 'unrecorded')
     GROUP BY ALL
@@ -40,7 +41,7 @@ SELECT
     json_object('unrecorded_ns', l.unrecorded_ns, 'slow_options', o.names, CASE
         WHEN g.capture_id IS NOT NULL THEN 'graphs' WHEN d.has_pytorch THEN 'eager_pytorch' ELSE 'eager'
     END, TRUE) AS facts,
-    ledger_evidence(d.this_device, 'kind = ''host_wait'' AND cause IN (''operator'', ''unrecorded'')', 'cause, host_call') AS evidence_sql
+    ledger_evidence(d.this_device, 'kind = ''host_wait'' AND cause IN (''operator'', ''unrecorded'')' || unless_eager(d.this_device, l.has_eager), 'cause, host_call') AS evidence_sql
 FROM checked_devices AS d
 LEFT JOIN late_launches AS l USING (capture_id, device_id)
 LEFT JOIN slow_options AS o USING (capture_id)

@@ -12,7 +12,8 @@ idle_times AS (
         capture_id,
         device_id,
         kind,
-        sum(total_ns)::BIGINT AS idle_ns,
+        sum(total_ns) FILTER (NOT is_eager)::BIGINT AS idle_ns,
+        bool_or(is_eager) AS has_eager,
         sum(total_ns) FILTER (cause = 'held') AS held_ns,
         sum(total_ns) FILTER (cause = 'kernel_wait') AS short_gaps_ns
     FROM ledger_totals
@@ -39,7 +40,7 @@ SELECT
         WHEN l.capture_id IS NOT NULL THEN 'l2_cache'
         ELSE 'held'
     END, TRUE) AS facts,
-    ledger_evidence(d.this_device, 'kind IN ' || sql_values([kind]), 'step_id, cause, arg_max(start_ns, duration_ns) AS longest_start_ns') AS evidence_sql
+    ledger_evidence(d.this_device, 'kind IN ' || sql_values([kind]) || unless_eager(d.this_device, i.has_eager), 'step_id, cause, arg_max(start_ns, duration_ns) AS longest_start_ns') AS evidence_sql
 FROM checked_devices AS d
 CROSS JOIN kinds AS k
 LEFT JOIN idle_times AS i USING (capture_id, device_id, kind)

@@ -32,6 +32,18 @@ stage_ranks AS (
     GROUP BY s.cause_id
 ),
 
+-- The blocks that make at least a twentieth of the largest difference.
+heavy_blocks AS (
+    SELECT
+        job_id,
+        stage,
+        string_agg(concat(coalesce(block, 'other'), if(excess_ns < 0, ' -', ' +'), as_time(abs(excess_ns))), ', ' ORDER BY excess_ns DESC, block ASC)
+            AS blocks
+    FROM (SELECT * FROM stage_blocks QUALIFY 20 * abs(excess_ns) > max(excess_ns) OVER (PARTITION BY job_id, stage)) AS large
+    GROUP BY job_id, stage
+    HAVING count(block) > 0
+),
+
 causes AS (
     SELECT
         s.*,
@@ -45,7 +57,8 @@ causes AS (
         if(s.verdict = 'slow_link', s.excess_ns, coalesce(w.wait_ns, 0)) AS cost_ns,
         json_object(
             s.verdict, TRUE, 'culprit', if(is_culprit, p.label, 'Rank ' || a.rank), 'unnamed', (a.rank IS NULL AND s.members IS NULL),
-            'excess_ns', s.excess_ns, 'step', s.stall_steps[1], 'stage', s.stage, 'ranks', r.ranks,
+            'excess_ns', s.excess_ns, 'step', s.stall_steps[1], 'stage', s.stage, 'ranks', r.ranks, 'blocks', b.blocks,
+            if(EXISTS (SELECT 1 FROM steps AS t WHERE t.capture_id = p.capture_id AND t.kind = 'train'), 'training', 'serving'), TRUE,
             'waiter', CASE WHEN s.verdict <> 'slow_link' THEN l.label END, 'wait_ns', w.wait_ns
         )::VARCHAR AS facts
     FROM suspects AS s
@@ -53,6 +66,7 @@ causes AS (
     LEFT JOIN labels AS l ON w.member = l.member
     INNER JOIN labels AS p ON coalesce(s.members[1], w.member) = p.member
     LEFT JOIN stage_ranks AS r ON s.cause_id = r.cause_id
+    LEFT JOIN heavy_blocks AS b ON s.job_id = b.job_id AND s.stage = b.stage AND s.verdict = 'stage_imbalance'
     LEFT JOIN absent_culprits AS a ON s.job_id = a.job_id AND s.verdict = 'not_captured'
 )
 
@@ -61,7 +75,7 @@ SELECT
     cause_id,            -- unique in the result
     -- A rank that is slow throughout comes before a one-off stall, and a late start comes last.
     row_number() OVER (
-        PARTITION BY job_id ORDER BY check_id = 'slow_rank' DESC, verdict = 'late_start' ASC, cost_ns DESC, cause_id ASC
+        PARTITION BY job_id ORDER BY starts_with(verdict, 'slow_') DESC, verdict = 'late_start' ASC, cost_ns DESC, cause_id ASC
     ) AS position,       -- from 1 in each job; the first is its verdict
     verdict,             -- as in jobs
     check_id,            -- as in findings and ledger.cause

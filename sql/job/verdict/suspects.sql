@@ -27,6 +27,16 @@ heavy_stages AS (
     QUALIFY row_number() OVER (PARTITION BY job_id ORDER BY excess_ns DESC, stage ASC) = 1
 ),
 
+expert_loads AS (
+    SELECT
+        m.member,
+        sum(l.expert_ns) - low_median(sum(l.expert_ns)) OVER (PARTITION BY m.job_id, m.stage) AS excess_ns
+    FROM layers AS l
+    INNER JOIN member_stages AS m ON l.capture_id = m.capture_id AND l.device_id = m.device_id
+    WHERE l.step_id IS NOT NULL
+    GROUP BY m.member, m.job_id, m.stage
+),
+
 ranks AS (
     SELECT
         f.*,
@@ -64,12 +74,14 @@ causes AS (
 )
 
 SELECT
-    *,
-    row_number() OVER (ORDER BY job_id, verdict, members) AS cause_id,
+    c.*,
+    row_number() OVER (ORDER BY c.job_id, c.verdict, c.members) AS cause_id,
     CASE
-        WHEN starts_with(verdict, 'slow_') THEN 'slow_rank'
-        WHEN verdict = 'stall' THEN 'rank_stall'
-        WHEN verdict = 'not_captured' THEN 'missing_rank'
-        ELSE verdict
+        WHEN c.verdict = 'slow_compute' AND e.excess_ns >= threshold('expert_excess_share') * c.excess_ns THEN 'uneven_experts'
+        WHEN starts_with(c.verdict, 'slow_') THEN 'slow_rank'
+        WHEN c.verdict = 'stall' THEN 'rank_stall'
+        WHEN c.verdict = 'not_captured' THEN 'missing_rank'
+        ELSE c.verdict
     END AS check_id
-FROM causes
+FROM causes AS c
+LEFT JOIN expert_loads AS e ON c.members[1] = e.member

@@ -1,4 +1,4 @@
--- One row per communication call whose wait is explained by something that holds up the job.
+-- One row per communication call whose wait is explained by something that holds up the job, or by how the model is split.
 -- version: 1
 -- grain: capture_id, op_uid
 WITH RECURSIVE waits AS MATERIALIZED (
@@ -82,16 +82,29 @@ explained AS (
     LEFT JOIN suspects AS m ON w.job_id = m.job_id AND m.verdict = 'not_captured' AND w.last_member IS NULL
     LEFT JOIN delays AS d ON w.last_member = d.member AND w.step_id = d.step_id
     LEFT JOIN awaited AS a ON w.member = a.member AND w.step_id = a.step_id AND w.last_member = a.last_member
+),
+
+job_waits AS MATERIALIZED (
+    SELECT e.job_id, e.capture_id, e.rank, e.device_id, e.op_uid, s.check_id AS cause, e.cause_id
+    FROM explained AS e
+    INNER JOIN suspects AS s ON e.cause_id = s.cause_id
+    WHERE (e.member IN s.members) IS NOT TRUE
+),
+
+all_waits AS (
+    SELECT * FROM job_waits
+    UNION ALL
+    SELECT m.*, NULL AS cause_id
+    FROM model_waits AS m
+    ANTI JOIN job_waits AS w ON m.capture_id = w.capture_id AND m.op_uid = w.op_uid
 )
 
 SELECT
-    e.job_id,               -- its row in jobs
-    e.capture_id,           -- the capture of the rank that waits
-    e.rank,                 -- NULL if unknown
-    e.device_id,            -- NPU number on its host
-    e.op_uid,               -- its row in comm_ops
-    s.check_id AS cause,    -- the check id of the finding that counts this wait, as in ledger.cause
-    e.cause_id              -- its row in job_causes
-FROM explained AS e
-INNER JOIN suspects AS s ON e.cause_id = s.cause_id
-WHERE (e.member IN s.members) IS NOT TRUE
+    job_id,      -- its row in jobs
+    capture_id,  -- the capture of the rank that waits
+    rank,        -- NULL if unknown
+    device_id,   -- NPU number on its host
+    op_uid,      -- its row in comm_ops
+    cause,       -- the check id of the finding that counts this wait, as in ledger.cause
+    cause_id     -- its row in job_causes; NULL for a bubble, and for experts that are uneven from layer to layer
+FROM all_waits

@@ -30,6 +30,7 @@ def write_capture(out: Path, scenario: str, program: Program, timeline: Timeline
     export = _Export(program)
     with (folder / "kernel_details.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([_COLUMNS, *(export.add(number, run) for number, run in enumerate(timeline.runs))])
+    export.synchronize(timeline)
     (folder / "trace_view.json").write_text(json.dumps([*export.events, *export.frame(timeline)]))
     level = {"_profiler_level": "Level1", "_aic_metrics": "ACL_AICORE_NONE", "_export_type": ["text"]}
     activities = {"activities": ["ProfilerActivity.CPU", "ProfilerActivity.NPU"]}
@@ -85,6 +86,14 @@ class _Export:
             title = f"AscendCL@{call}" if work.is_replayed else "Node@launch"
             self.draw("CANN", self.pid, title, run.launch - 4 * US, run.launch, args | {"connection_id": connection})
         return row
+
+    def synchronize(self, timeline: Timeline) -> None:
+        """After a step's last launch, the host waits for the device."""
+        call = "aclrtSynchronizeStream"
+        for step, launch in {run.step: run.launch for run in timeline.runs}.items():
+            args = {"Thread Id": self.pid, "Mode": "ACL_RTS", "level": "acl", "id": call, "item_id": "0"}
+            args["connection_id"] = len(timeline.runs) + step
+            self.draw("CANN", self.pid, f"AscendCL@{call}", launch + US, timeline.steps[step - 1][1], args)
 
     def frame(self, timeline: Timeline) -> Iterator[Json]:
         """The steps, the clock, and the names of processes and threads."""
