@@ -9,7 +9,7 @@ WITH computing AS (
         start_ns,
         busy_until_ns AS end_ns
     FROM kernel_records
-    ANTI JOIN (SELECT operator_id FROM operator_roles WHERE role = 'exchange') AS exchanges USING (operator_id)
+    ANTI JOIN (SELECT task_uid FROM kernel_runs WHERE is_exchange) AS exchanges USING (task_uid)
     WHERE NOT is_warmup AND NOT is_communication
 )
 
