@@ -1,25 +1,36 @@
 """A pytest plugin that chooses tests for `make quick` and for the two runs of CI."""
 
 import os
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 # A test that uses one of these generates or analyses a whole capture, or starts a process.
 SLOW_FIXTURES = {"made", "analysed", "cli", "shared", "samples", "job"}
+# Of a test with parameters, `make quick` runs only the first few cases.
+QUICK_CASES = 2
 # .ci/run names a file here. Tests that pass are added to it, and those that it already lists are left out.
 PASSED = os.environ.get("ASCENDQL_PASSED_TESTS")
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+@pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(config, items):
+    cases = Counter()
+    for item in items:
+        cases[item.function] += 1
+        if cases[item.function] <= QUICK_CASES and not is_slow(item):
+            item.add_marker("quick")
+    yield
     if PASSED:
         passed = set(Path(PASSED).read_text(encoding="utf-8").splitlines())
+        config.hook.pytest_deselected(items=[item for item in items if item.nodeid in passed])
         items[:] = [item for item in items if item.nodeid not in passed]
-    for item in items:
-        is_property_test = getattr(item.function, "is_hypothesis_test", False)
-        if not (is_property_test or SLOW_FIXTURES.intersection(item.fixturenames) or item.get_closest_marker("slow")):
-            item.add_marker("quick")
+
+
+def is_slow(item):
+    is_property_test = getattr(item.function, "is_hypothesis_test", False)
+    return is_property_test or SLOW_FIXTURES.intersection(item.fixturenames) or item.get_closest_marker("slow")
 
 
 def pytest_runtest_logreport(report):
