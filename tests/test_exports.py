@@ -120,6 +120,7 @@ def test_calls_that_share_a_connection_are_all_in_the_timeline(run_stage):
 
 
 @pytest.mark.parametrize(("stage", "column"), [("csv_task_time", "task_start(us)"), ("operator_rows", "start_us")])
+@pytest.mark.slow
 def test_many_threads_write_the_rows_in_order(tmp_path, monkeypatch, stage, column):
     """More rows than one thread takes at a time, and stored backwards."""
     graph, path = load_graph(), tmp_path / "rows.csv"

@@ -129,6 +129,7 @@ def test_a_table_that_a_macro_reads_is_read_by_the_stage_that_calls_it(build):
     assert (run(graph, "a")[0], run(graph, "b")[0]) == ([("Lyon", 8)], [("Lyon", "dearest()")])
 
 
+@pytest.mark.slow
 def test_loading_the_stages_imports_neither_pyarrow_nor_numpy():
     script = "import sys, ascendql.analysis as a; a.load_graph(); print({'pyarrow', 'numpy'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"

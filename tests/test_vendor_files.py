@@ -49,6 +49,7 @@ def test_timeline_equals_the_vendors(case):
     assert_same_timeline(ours, answers / "timeline.json", host_noise_ns=2 if "910b-eye" in answers.name else 1)
 
 
+@pytest.mark.quick
 def test_shared_match_equals_the_unchanged_vendors(samples, analysed):
     (ours,) = analysed(samples.capture("made/train"), emit="csv", aicpu_match="shared").glob("csv/*/aicpu.csv")
     assert_same_csv(ours, samples.answers("made/train") / "aicpu.shared.csv")

@@ -25,7 +25,7 @@ def as_speed(bytes_per_ns: float | None) -> str:
 
 
 def as_percent(share: float | None) -> str:
-    return UNKNOWN if share is None else f"{share:z.1%}"
+    return UNKNOWN if share is None else f"{share:.1%}".replace("-0.0%", "0.0%")
 
 
 def as_number(number: float | None) -> str:

@@ -186,6 +186,7 @@ def test_a_lone_trace_that_cannot_be_read_is_a_named_error(tmp_path, content, ca
         read_trace(saved(tmp_path, "t.json", content))
 
 
+@pytest.mark.slow
 def test_an_event_far_past_the_limit_is_refused(tmp_path):
     with pytest.raises(CaptureError, match=r"t\.json.*16777216 bytes"):
         read_trace(saved(tmp_path, "t.json", TRACE.replace("AI_CORE", "x" * (3 * MAX_EVENT_BYTES))))

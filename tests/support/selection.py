@@ -1,25 +1,21 @@
 """A pytest plugin that chooses tests for `make quick` and for the two runs of CI."""
 
 import os
-from collections import Counter
 from pathlib import Path
 
 import pytest
 
 # A test that uses one of these generates or analyses a whole capture, or starts a process.
-SLOW_FIXTURES = {"made", "analysed", "cli", "shared", "samples", "job"}
-# Of a test with parameters, `make quick` runs only the first few cases.
-QUICK_CASES = 2
+SLOW_FIXTURES = {"made", "analysed", "cli", "shared", "samples"}
 # .ci/run names a file here. Tests that pass are added to it, and those that it already lists are left out.
 PASSED = os.environ.get("ASCENDQL_PASSED_TESTS")
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(config, items):
-    cases = Counter()
-    for item in items:
-        cases[item.function] += 1
-        if cases[item.function] <= QUICK_CASES and not is_slow(item):
+    # Of a test with parameters, `make quick` runs only the first case.
+    for item in {item.function: item for item in reversed(items)}.values():
+        if not is_slow(item):
             item.add_marker("quick")
     yield
     if PASSED:
@@ -29,8 +25,11 @@ def pytest_collection_modifyitems(config, items):
 
 
 def is_slow(item):
+    """Besides SLOW_FIXTURES: module-wide fixtures, property tests and tests of the generator."""
+    scopes = {definitions[-1].scope for definitions in item._fixtureinfo.name2fixturedefs.values()}
     is_property_test = getattr(item.function, "is_hypothesis_test", False)
-    return is_property_test or SLOW_FIXTURES.intersection(item.fixturenames) or item.get_closest_marker("slow")
+    is_marked = item.get_closest_marker("slow") or item.path.parent.name == "demo"
+    return SLOW_FIXTURES.intersection(item.fixturenames) or "module" in scopes or is_property_test or is_marked
 
 
 def pytest_runtest_logreport(report):
