@@ -2,7 +2,15 @@
 -- version: 2
 -- grain: none
 -- files: per capture
-WITH gains AS (
+WITH job_waits AS (
+    SELECT
+        job_id,
+        max(wait_ns) AS wait_ns
+    FROM checked_devices
+    GROUP BY job_id
+),
+
+gains AS (
     SELECT
         job_id,
         check_id,
@@ -10,6 +18,10 @@ WITH gains AS (
         -- A replay can come out a little longer where a rank that was not captured pins the end.
         greatest(saving_ns, 0) AS gain_ns,
         gain_ns / nullif(recorded_ns, 0) AS gain_share,
+        -- The replay leaves absent ranks as recorded. If a grave fault outweighs all waiting for them, they were more
+        -- likely held up by it, and the saving is unknown.
+        gain_ns < threshold('high_severity_share') * recorded_ns AND saving_high_ns >= threshold('high_severity_share') * recorded_ns
+        AND saving_high_ns - gain_ns > coalesce(w.wait_ns, 0) AS is_unknown,
         json_object(
             'saving_ns', CASE WHEN greatest(gain_ns, saving_high_ns) > 0 THEN gain_ns END,
             'is_hidden', nullif(greatest(gain_ns, saving_high_ns) = 0, FALSE),
@@ -20,6 +32,7 @@ WITH gains AS (
             'step_low_ns', greatest(saving_low_ns, 0) // steps, 'step_high_ns', greatest(saving_high_ns, 0) // steps
         ) AS facts
     FROM savings
+    LEFT JOIN job_waits AS w USING (job_id)
 ),
 
 fired AS (
@@ -29,8 +42,8 @@ fired AS (
         CASE WHEN r.cost_ns >= 0 THEN r.cost_ns END AS cost_ns,
         CASE WHEN r.cost_ns >= 0 THEN r.cost_ns / nullif(d.run_ns, 0) END AS share,
         coalesce(g.steps, d.steps) AS steps,
-        g.gain_ns AS saving_ns,
-        g.gain_share AS saving_share,
+        if(g.is_unknown, NULL, g.gain_ns) AS saving_ns,
+        if(g.is_unknown, NULL, g.gain_share) AS saving_share,
         CASE WHEN r.facts IS NOT NULL THEN json_merge_patch(
             json_merge_patch(r.facts, coalesce(g.facts, '{}')),
             json_object('cost_ns', r.cost_ns, 'place', r.place, if(d.has_pytorch, 'pytorch', 'no_pytorch'), TRUE)

@@ -41,6 +41,8 @@ CAPTURES = {
         "ledger": [*STARVED["ledger"], {"kind": "copy", "duration_ns": 6 * MS}],
         "savings": [saving("no_busy_pipe", -US), saving("host_bound", 10 * MS), saving("limiting_pipe", MS, 3 * MS)],
     },
+    "absent ranks wait": STARVED | {"savings": [saving("host_bound", 0, 10 * MS)], "overall": {"wait_ns": 9 * MS}},
+    "absent ranks are late": STARVED | {"savings": [saving("host_bound", 0, 10 * MS)], "overall": {"wait_ns": 10 * MS}},
     "graphs": STARVED | {"call_totals": [{"level": "acl", "name": "aclmdlRIExecuteAsync"}]},
     "lead-in": idle("host_wait", 100 * MS, "dataloader", overall={"lead_in_ns": 100 * MS}),
     "late start": {"ledger": SKEWED, "overall": {"e2e_ns": 17_100 * MS}},
@@ -129,6 +131,12 @@ def test_a_saving_comes_with_its_assumption_its_range_or_why_it_is_nothing(found
     assert remedies["limiting_pipe"].endswith("the saving may be 250.0 us to 750.0 us a step.")
     assert remedies["no_busy_pipe"].endswith("the steps would be no shorter.")
     assert "saving" not in found["eager"]["host_bound"]["remedy"]
+
+
+def test_the_saving_is_unknown_if_the_absent_ranks_were_waiting_for_the_fault(found):
+    waiting, late = (found[f"absent ranks {name}"]["host_bound"] for name in ("wait", "are late"))
+    assert [(row["saving_ns"], row["severity"]) for row in (waiting, late)] == [(None, "medium"), (0, "low")]
+    assert "to 2.5 ms a step" in waiting["remedy"]
 
 
 def test_a_users_cost_lies_within_the_run_and_the_severity_is_kept(found):

@@ -34,8 +34,7 @@ whole_device_remedies (check_id, target, cause, scale) AS (
     ('allocator', 'host', 'allocation', 0),
     ('synchronization', 'host', 'synchronize', 0),
     ('host_bound', 'host', 'operator', 0.5),
-    ('queued_idle', 'queued', NULL, 0),
-    ('data_transfer', 'transfer', NULL, 0.5)
+    ('queued_idle', 'queued', NULL, 0)
 ),
 
 stalled_steps AS (
@@ -77,6 +76,12 @@ SELECT f.check_id, capture_id, f.device_id, 'transfer' AS target, op_uid AS uid,
 FROM counted_faults AS f
 INNER JOIN exposed_calls AS c USING (capture_id, op_uid)
 WHERE f.spared_ns IS NOT NULL AND c.transmit_ns > 0
+UNION ALL BY NAME
+SELECT r.check_id, capture_id, device_id, 'transfer' AS target, op_uid AS uid, 0.5 AS scale
+FROM comm_ops AS o
+INNER JOIN check_data_transfer AS r USING (capture_id, device_id)
+ANTI JOIN counted_faults USING (capture_id, device_id, op_uid)
+WHERE NOT r.is_clean AND (o.step_id IS NULL OR o.step_id IN (SELECT s.step_id FROM replayed_steps AS s))
 UNION ALL BY NAME
 -- A fix of the program reaches every rank, whether or not its device was seen to wait.
 SELECT i.*, d.capture_id, d.device_id
