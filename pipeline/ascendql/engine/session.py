@@ -31,6 +31,8 @@ def open_database(
         "python_enable_replacements": False,
         # Where DuckDB expects few rows it runs an ASOF join as a nested loop, which is quadratic if it guessed wrong.
         "asof_loop_join_threshold": 0,
+        # Nothing here outlives the run. Even in memory, a checkpoint after each large INSERT doubles its cost.
+        "checkpoint_threshold": "1000TB",
         # Freed memory is then kept for the next stage, rather than given back and faulted in again.
         "allocator_background_threads": not memory_limit,
         "temp_directory": str(scratch / "spill") if scratch else "",
@@ -69,7 +71,7 @@ def attach_store(connection: Connection, file: Path | None) -> None:
         connection.execute("CREATE SCHEMA store")
         return
     connection.execute(
-        f"""SET checkpoint_threshold = '1000TB'; PRAGMA disable_checkpoint_on_shutdown;
+        f"""PRAGMA disable_checkpoint_on_shutdown;
         SET disabled_compression_methods = 'fsst, dict_fsst, zstd, alp, alprd, rle, roaring';
         ATTACH {literal(file)} AS store (RECOVERY_MODE no_wal_writes, STORAGE_VERSION 'v1.2.0')"""
     )

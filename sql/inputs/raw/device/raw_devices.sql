@@ -3,6 +3,7 @@
 -- grain: device_id
 SELECT
     d.*,
+    row_number() OVER (ORDER BY d.device_id) AS position,
     d.anchor_ns - c.wall_offset_ns AS anchor_mono,
     (SELECT count(*) FROM src_raw_stream_spec) > 0 AS is_wide
 FROM src_devices AS d
