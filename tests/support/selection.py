@@ -1,21 +1,26 @@
 """A pytest plugin that chooses tests for `make quick` and for the two runs of CI."""
 
 import os
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
 
 # A test that uses one of these generates or analyses a whole capture, or starts a process.
 SLOW_FIXTURES = {"made", "analysed", "cli", "shared", "samples"}
+# `make quick` is a sample: the first tests of each file that are not slow, each with its first parameters.
+QUICK_TESTS_PER_FILE = 6
 # .ci/run names a file here. Tests that pass are added to it, and those that it already lists are left out.
 PASSED = os.environ.get("ASCENDQL_PASSED_TESTS")
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(config, items):
-    # Of a test with parameters, `make quick` runs only the first case.
-    for item in {item.function: item for item in reversed(items)}.values():
-        if not is_slow(item):
+    quick = defaultdict(set)
+    for item in items:
+        chosen = quick[item.path]
+        if len(chosen) < QUICK_TESTS_PER_FILE and item.function not in chosen and not is_slow(item):
+            chosen.add(item.function)
             item.add_marker("quick")
     yield
     if PASSED:
