@@ -30,6 +30,7 @@ CAPTURES = {
     "two limits": groups(
         {"operator": "FlashAttentionScore"} | pipe("scalar", 0.9, 0.4),
         {"operator": "Exp", "input_data_types": "FLOAT", "total_ns": 3 * MS} | pipe("mte2", 1, 0.1),
+        {"operator": "Exp", "input_data_types": "DT_BF16"} | pipe("mte2", 1, 0.1),
     ),
     "a retry and a plain call": calls({"retry": 1}, {"duration_ns": 7 * MS}),
     "wait and transfer": calls({"ledger": {"peer_wait": 30 * MS, "transfer": 22 * MS}}),
@@ -84,7 +85,7 @@ def test_costs_are_as_measured_whatever_their_rank(found):
 
 def test_each_operator_gets_the_remedy_of_its_own_limit(found):
     remedy = found["two limits"]["limiting_pipe"]["remedy"]
-    assert "Memory traffic limits Exp:" in remedy and "Scalar code limits FlashAttentionScore," in remedy
+    assert remedy.count("Memory traffic limits Exp:") == 1 and "Scalar code limits FlashAttentionScore," in remedy
 
 
 def test_other_ranks_are_asked_for_only_if_they_are_missing(found):

@@ -82,7 +82,7 @@ def _parse(folder: Folder, path: Path, text: str, macros: str, macros_key: str, 
     else:
         header = read_header(path, text)
         parsed = cache.get(digest(text, macros_key), partial(_parse_sql_stage, path, text, macros))
-    if header.into in folder.redirects:
+    if header.into and header.into in folder.redirects:
         header = replace(header, into=folder.redirects[header.into])
     public = folder.public and not header.private
     known = parsed | {"reads": tuple(parsed["reads"])}

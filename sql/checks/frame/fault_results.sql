@@ -33,7 +33,12 @@ totals AS (
     GROUP BY ALL
 ),
 
--- A finding gives only the advice that fits the operators which it names.
+-- A finding gives only the advice that fits the operators which it names, and one piece of advice for each.
+chief_advice AS (
+    SELECT * FROM by_name
+    QUALIFY row_number() OVER (PARTITION BY capture_id, device_id, check_id, name, detail ORDER BY weight_ns DESC, advice ASC) = 1
+),
+
 advice AS (
     SELECT
         capture_id,
@@ -41,7 +46,7 @@ advice AS (
         check_id,
         b.advice,
         as_names(first_names(list(b.detail ORDER BY b.weight_ns DESC, b.detail ASC))) AS details
-    FROM by_name AS b
+    FROM chief_advice AS b
     INNER JOIN totals AS t USING (capture_id, device_id, check_id)
     WHERE b.name IN t.names AND b.advice IS NOT NULL
     GROUP BY ALL

@@ -29,7 +29,8 @@ SELECT
     capture_id,
     device_id,
     k.check_id,
-    CASE WHEN kind = 'unexplained' OR i.idle_ns > 0 THEN d.needs_run ELSE d.needs_launches END AS lacks,
+    -- Without launches, only the shortest gaps are known to be queued. They can prove a fault, but not its absence.
+    if(kind = 'unexplained' OR i.idle_ns >= threshold('device_wait_share') * d.run_ns, d.needs_run, d.needs_launches) AS lacks,
     (i.idle_ns >= d.run_ns * if(kind = 'unexplained', threshold('unexplained_share'), threshold('device_wait_share'))) IS NOT TRUE AS is_clean,
     i.idle_ns AS cost_ns,
     json_object('held_ns', i.held_ns, 'short_gaps_ns', i.short_gaps_ns, CASE
