@@ -15,11 +15,11 @@ CREATE MACRO one_line_list(items) AS replace(replace(items, chr(13), ''), chr(10
 -- A step is 50, step50 or ProfilerStep#50; NULL for the bare "step" of a run that marks none.
 CREATE MACRO step_number(step) AS try_cast(regexp_extract(step, '[0-9]+') AS BIGINT);
 
--- An export has one type per task. These are the words of the device's log, as opposed to those of the host's launch.
+-- An export has one type per task. Whether it is a type of the device's log, rather than of the host's launch.
 CREATE MACRO is_device_type(task_type) AS
 regexp_full_match(task_type, 'AI_(CORE|VECTOR_CORE|CPU)|(MIX_)?AI[CV]|AICPU|SDMA|DSA|.*_SQE|.* .*|[0-9]+');
 
--- The framework numbers devices among the visible ones, so in a capture of one device every record is that device's.
+-- The framework counts only visible devices, so its NPU:0 may be device 5. In a capture of one device, its number is ignored.
 CREATE MACRO own_device(stated_id, default_id, is_alone) AS
 CASE WHEN is_alone THEN default_id ELSE coalesce(stated_id, default_id) END;
 
@@ -43,7 +43,7 @@ CREATE MACRO millionths(amount) AS try_cast(amount * 1e6 AS BIGINT);
 
 CREATE MACRO thousandths(amount) AS try_cast(amount * 1e3 AS BIGINT);
 
--- A report's instant is a DOUBLE of us, good to 250 ns; multiplying it as one would lose as much again.
+-- A report's instant is a DOUBLE of us, good to 250 ns. Multiplying the DOUBLE by 1000 would add another 128 ns of error.
 CREATE MACRO report_instant(us) AS
 CASE WHEN us BETWEEN 1 AND 9e15 THEN CAST(floor(us) AS BIGINT) * 1000 + thousandths(us - floor(us)) END;
 

@@ -1,4 +1,4 @@
-"""The smaller files beside a database or text export. One that cannot be read costs only its own data."""
+"""The smaller files beside a database or text export. If one cannot be read, the rest of the capture is used."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -2,7 +2,7 @@
 
 DuckDB believes a column's declared type, and the vendor's declarations are wrong: fractions sit in INTEGER columns,
 and integers above 2^53 in NUMERIC ones. So it attaches a copy in which we have declared the types again. The copy
-also keeps a WAL-mode file from growing siblings in the capture, and has no views that could run a stranger's SQL.
+also keeps a WAL-mode file from growing siblings in the capture, and drops the file's views, whose SQL DuckDB would run.
 """
 
 import shutil

@@ -57,7 +57,7 @@ def _collected(info: dict[str, Any]) -> dict[str, object]:
 
 
 def _window(info: dict[str, Any]) -> dict[str, object]:
-    """Only the end is stored on the wall clock."""
+    """The time of collection. Only its end is stored on the wall clock, so its start is worked out from its length."""
     end = as_integer(dig(info, "end_info", "collectionTimeEnd"))
     first = as_integer(dig(info, "start_info", "start_monotonic"))
     last = as_integer(dig(info, "end_info", "MonotonicTimeEnd"))

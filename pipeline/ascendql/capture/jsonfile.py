@@ -54,7 +54,7 @@ def _note_bad_times(path: Path, workspace: Workspace, cursor: Connection, stage:
 
 
 def _close_array(path: Path, copy: Path) -> bool:
-    """Leave a bare array of whole events in the copy, and say whether that is all that the writer meant to write.
+    """Cut the copy down to a JSON array of whole events. Return False if the trace was cut off.
 
     DuckDB refuses an array that ends inside an event, and takes one that ends after a comma for complete.
     """

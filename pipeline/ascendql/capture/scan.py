@@ -24,7 +24,7 @@ from ascendql.errors import DatabaseError
 _ROWS_PER_RANGE = 122_880
 _TEXT_TYPES, _REAL_TYPES = ("CHAR", "CLOB", "TEXT"), ("REAL", "FLOA", "DOUB")
 
-# By SQLite type: a quality code, what is said of it, the new value and the rows that get it. @ stands for the column.
+# By SQLite type: a quality code, the end of its message, the new value and the rows that get it. @ stands for the column.
 _NOT_NUMERIC = (
     "values_not_numeric",
     "text in place of a number; it was read as NULL",
@@ -100,7 +100,7 @@ class Scan:
     def is_read_in_ranges(self) -> bool:
         """A scan of an attached file takes a lock for every cell; sqlite_scan() takes none, and a third less time.
 
-        But it loses a last row that begins a range of its own, and would crawl through gaps in the row ids.
+        But it loses the last row of a table of 122,880 x k rows, and is slow if the row ids have gaps.
         """
         if self.count < _ROWS_PER_RANGE // 2 or self.count % _ROWS_PER_RANGE == 0:
             return False
@@ -146,7 +146,7 @@ class Scan:
 
 
 def find_scan(source: Source, database: Database) -> Scan | None:
-    """None if the table is absent or empty, which is no error. A table that lacks a required column is one."""
+    """None if the table is absent or empty, which is no error. A missing required column is an error."""
     table = database.find_table(source.tables)
     if table is None or not (scan := Scan(source, database, table)).has_rows:
         return None

@@ -1,7 +1,7 @@
 -- One row per kind of data that was dropped, unmatched, repaired or missing.
 -- version: 2
 -- grain: device_id, code, message
-WITH recorded AS (
+WITH recorded_rows AS (
     SELECT device_id, 'kernels' AS concerns, duration_ns FROM kernel_runs WHERE NOT is_communication
     UNION ALL
     SELECT device_id, 'comm_ops' AS concerns, duration_ns FROM comm_runs
@@ -20,7 +20,7 @@ device_totals AS (
         concerns,
         count(*) AS count,
         sum(duration_ns) AS duration_ns
-    FROM recorded
+    FROM recorded_rows
     GROUP BY device_id, concerns
 ),
 

@@ -2,7 +2,7 @@
 -- version: 1
 -- grain: none
 -- into: quality_notes
-WITH untimed AS (
+WITH untimed_records AS (
     SELECT
         device_id,
         'tasks_without_time' AS code,
@@ -66,7 +66,7 @@ SELECT
     subject || ' whose start or end is missing, impossible or far outside the capture; they were set aside.' AS message,
     concerns,
     CASE WHEN count(credible_ns(duration)) = count(*) THEN sum(credible_ns(duration)) END AS duration_ns
-FROM untimed
+FROM untimed_records
 GROUP BY device_id, code, subject, concerns
 UNION ALL BY NAME
 SELECT

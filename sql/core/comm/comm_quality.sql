@@ -16,7 +16,7 @@ WITH kinds AS MATERIALIZED (
 ),
 
 -- Tasks that share the launch of a call, and do what only communication does. A trace at level 0 describes none.
-undescribed AS (
+tasks_without_record AS (
     SELECT t.*
     FROM tasks AS t
     SEMI JOIN comm_runs AS o ON t.device_id = o.device_id AND t.connection_id = o.connection_id
@@ -49,7 +49,7 @@ SELECT
         AS message,
     'comm_tasks' AS concerns,
     sum(duration_ns) AS duration_ns
-FROM undescribed
+FROM tasks_without_record
 GROUP BY device_id
 UNION ALL BY NAME
 SELECT

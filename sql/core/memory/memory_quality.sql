@@ -2,7 +2,7 @@
 -- version: 1
 -- grain: device_id, code
 -- into: quality_notes
-WITH counted AS (
+WITH reading_counts AS (
     SELECT
         device_id,
         count(*) AS readings,
@@ -28,5 +28,5 @@ SELECT
         'Readings of memory have no time and are left out.',
         'Readings of memory share their component and instant with another; the highest is kept.'
     ]) AS message
-FROM counted AS c
+FROM reading_counts AS c
 LEFT JOIN kept AS k ON c.device_id IS NOT DISTINCT FROM k.device_id

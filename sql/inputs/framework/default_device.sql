@@ -1,7 +1,7 @@
 -- One row for an export: the device that its records belong to when they name none.
 -- version: 1
 -- grain: none
-WITH stated AS (
+WITH candidates AS (
     SELECT
         device_id,
         1 AS trust
@@ -38,9 +38,9 @@ WITH stated AS (
     FROM src_csv_memory
 ),
 
-best AS (
+best_candidates AS (
     SELECT device_id
-    FROM stated
+    FROM candidates
     WHERE device_id >= 0
     QUALIFY trust = min(trust) OVER ()
 )
@@ -48,4 +48,4 @@ best AS (
 SELECT
     coalesce(min(device_id), 0) AS device_id,
     count(DISTINCT device_id) <= 1 AS is_alone
-FROM best
+FROM best_candidates

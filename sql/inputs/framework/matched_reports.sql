@@ -1,4 +1,4 @@
--- One row per call of the report that the capture has. They are matched by name: their clocks differ by microseconds.
+-- One row per call of the report that the capture has. Calls are matched by name, as the report's clock is microseconds off.
 -- version: 1
 -- grain: op_uid
 WITH calls AS (

@@ -1,4 +1,4 @@
--- One row per step, group, kind of call and link in the framework's own matrix: its totals, not its examples.
+-- One row per step, group, kind of call and link in the framework's own matrix. Only its -total rows are used: -top1 and the like repeat them.
 -- version: 1
 -- grain: device_id, step_id, group_hash, kind, src_rank, dst_rank, transport
 SELECT

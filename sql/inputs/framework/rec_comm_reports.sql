@@ -2,7 +2,7 @@
 -- It stands in for the call's tasks where the capture has none.
 -- version: 1
 -- grain: op_uid, transport
-WITH stated AS (
+WITH report_rows AS (
     SELECT
         step,
         hccl_op_name,
@@ -23,13 +23,13 @@ amounts AS (
         try_cast(nullif(s.transfers, 0) AS BIGINT) AS transfers,
         millionths(s.transit_size) AS size_bytes,
         millionths(s.transit_time) AS duration_ns
-    FROM stated AS s
+    FROM report_rows AS s
     INNER JOIN matched_reports AS m
         ON s.hccl_op_name = m.name AND s.group_name = m.group_hash AND s.step IS NOT DISTINCT FROM m.step
 ),
 
--- The report's SDMA repeats the links that it is made of.
-repeated AS (
+-- The report's SDMA row includes its HCCS, PCIE and SIO rows, so those are subtracted.
+link_sums AS (
     SELECT
         op_uid,
         'SDMA' AS transport,
@@ -48,5 +48,5 @@ SELECT
     a.size_bytes - coalesce(r.size_bytes, 0) AS size_bytes,
     a.duration_ns - coalesce(r.duration_ns, 0) AS duration_ns
 FROM amounts AS a
-LEFT JOIN repeated AS r USING (op_uid, transport)
+LEFT JOIN link_sums AS r USING (op_uid, transport)
 WHERE a.size_bytes > coalesce(r.size_bytes, 0)

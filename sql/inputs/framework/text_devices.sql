@@ -2,7 +2,7 @@
 -- version: 1
 -- grain: device_id
 -- into: rec_devices
-WITH busy AS (
+WITH busy_records AS (
     SELECT
         device_id,
         start_ns,
@@ -27,13 +27,13 @@ work AS (
         TRUE AS is_stated
     FROM text_overlap_slices
     UNION ALL
-    -- The span holds all that counts as busy, even if the trace and the table disagree.
+    -- The span is widened to hold every kernel and call, in case the trace and the table disagree.
     SELECT
         device_id,
         start_ns,
         coalesce(stated_end_ns, start_ns + whole_ns(duration)) AS end_ns,
         FALSE AS is_stated
-    FROM busy
+    FROM busy_records
     WHERE is_timed(start_ns, duration)
 ),
 
@@ -47,7 +47,7 @@ stated_spans AS (
     HAVING bool_or(is_stated)
 ),
 
-seen AS (
+device_ids AS (
     SELECT device_id FROM text_executions
     UNION DISTINCT
     SELECT device_id FROM text_comm_calls
@@ -65,10 +65,10 @@ SELECT
     d.vector_cores,
     d.core_mhz,
     'stored' AS tasks_source,
-    -- The exporter has applied its own cut-off to a span that it states.
+    -- The exporter has already left warm-up out of its span, so nothing inside that span is warm-up.
     CASE WHEN s.span_start_ns < d.begin_ns THEN s.span_start_ns ELSE d.begin_ns END AS begin_ns,
     s.span_start_ns,
     s.span_end_ns
-FROM seen
+FROM device_ids
 LEFT JOIN src_devices AS d USING (device_id)
 LEFT JOIN stated_spans AS s USING (device_id)

@@ -17,7 +17,7 @@ SELECT
     NULL::VARCHAR AS host_type,     -- KERNEL_AICORE, MEMCPY_ASYNC, ...; UNKNOWN without a host record
     NULL::VARCHAR AS device_type,   -- AI_CORE, SDMA_SQE, ...
     NULL::BOOLEAN AS is_wrapper,    -- it only encloses sub-tasks
-    NULL::VARCHAR AS name,          -- this and the rest: as in rec_kernels, for a task that is there
+    NULL::VARCHAR AS name,          -- this column and those below: as in rec_kernels; NULL for other tasks
     NULL::VARCHAR AS core_type,
     NULL::BIGINT AS block_num,
     NULL::BIGINT AS mix_block_num

@@ -1,4 +1,4 @@
--- One row per host call or range, of CANN or of the framework. Readers use rec_calls.
+-- One row per host call or range, of CANN or of the framework. rec_calls adds the text of its stack.
 -- version: 1
 -- grain: call_uid
 SELECT

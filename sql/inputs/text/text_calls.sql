@@ -2,7 +2,7 @@
 -- version: 1
 -- grain: call_uid
 -- into: stored_calls
-WITH parsed AS (
+WITH host_slices AS (
     SELECT
         * EXCLUDE (args),
         from_json(
@@ -30,4 +30,4 @@ SELECT
     s.a['Sequence number'] AS sequence_number,
     one_line_list(s.a['Input Dims']) AS input_shapes,
     s.stack_id
-FROM parsed AS s
+FROM host_slices AS s

@@ -1,7 +1,7 @@
 -- One row per communication call: those of the trace, and those of the kernel table that the trace lacks.
 -- version: 1
 -- grain: op_uid
-WITH drawn AS (
+WITH trace_calls AS (
     SELECT
         s.pid,
         s.tid,
@@ -21,7 +21,7 @@ WITH drawn AS (
     WHERE s.kind = 'comm_op'
 ),
 
-listed AS (
+table_calls AS (
     SELECT
         device_id,
         name,
@@ -34,7 +34,7 @@ listed AS (
     WHERE is_comm_op
 ),
 
-merged AS (
+all_calls AS (
     SELECT
         t.pid,
         t.tid,
@@ -46,28 +46,28 @@ merged AS (
         coalesce(t.duration, k.duration) AS duration,
         t.a,
         coalesce(contains(t.thread, ' Aicpu '), FALSE) AS is_aicpu,
-        -- A lane is named by the group's string or its hash. Older traces only number their lanes, each rank its own way.
+        -- A lane is named by the group's string or its hash. Older traces only number the lanes, differently on each rank.
         nullif(
             regexp_replace(regexp_extract(t.thread, '^Group (.+?)( Aicpu)? Communication$', 1), '^[0-9]{1,4}$', ''), ''
         ) AS lane_group,
         row_number() OVER (ORDER BY device_id, coalesce(t.start_ns, k.start_ns), name, run) AS op_uid
-    FROM drawn AS t
-    FULL JOIN listed AS k USING (device_id, name, run)
+    FROM trace_calls AS t
+    FULL JOIN table_calls AS k USING (device_id, name, run)
 ),
 
-numbered AS (
+numbered_calls AS (
     SELECT
         *,
         row_number() OVER (PARTITION BY name ORDER BY op_uid) AS occurrence,
         hash_digits_in(name) AS digits
-    FROM merged
+    FROM all_calls
 ),
 
 lane_hashes AS (
     SELECT
         lane_group,
         stated_group_hash(lane_group) AS group_hash
-    FROM (SELECT DISTINCT lane_group FROM merged) AS m
+    FROM (SELECT DISTINCT lane_group FROM all_calls) AS m
 ),
 
 known_hashes AS (
@@ -85,11 +85,11 @@ groups_by_digits AS (
     HAVING count(*) = 1
 ),
 
-hashed AS (
+calls_with_hash AS (
     SELECT
         o.*,
         coalesce(r.group_hash, l.group_hash, g.group_hash) AS group_hash
-    FROM numbered AS o
+    FROM numbered_calls AS o
     LEFT JOIN reported_calls AS r USING (name, occurrence)
     LEFT JOIN lane_hashes AS l USING (lane_group)
     LEFT JOIN groups_by_digits AS g USING (digits)
@@ -102,7 +102,7 @@ SELECT
     o.device_id,
     o.name,
     coalesce(o.op_type, comm_type_in(o.name)) AS op_type,
-    -- The digits in a call's name are the last resort: they, too, are the same on every rank.
+    -- If nothing else names the group, use the three digits in the call's name, which are the same on every rank.
     coalesce(g.group_name, o.lane_group, o.group_hash, o.digits) AS group_name,
     o.group_hash,
     o.is_aicpu OR coalesce(contains(o.name, 'AicpuKernel'), FALSE) AS is_aicpu,
@@ -118,7 +118,7 @@ SELECT
     CAST(try_cast(o.a['relay'] AS BOOLEAN) AS BIGINT) AS relay,
     CAST(try_cast(o.a['retry'] AS BOOLEAN) AS BIGINT) AS retry,
     o.a['rank_size'] AS rank_size
-FROM hashed AS o
+FROM calls_with_hash AS o
 ASOF LEFT JOIN (SELECT * FROM text_overlap_slices WHERE name = 'Communication') AS s
     ON o.device_id = s.device_id AND o.start_ns >= s.start_ns
 LEFT JOIN hashed_groups AS g ON o.group_hash = g.group_hash

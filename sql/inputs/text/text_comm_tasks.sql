@@ -29,7 +29,7 @@ on_planes AS (
         s.* EXCLUDE (args),
         l.tid AS lane_tid,
         l.group_name,
-        -- A plane may start to wait while the previous call still runs, so it is the end that places a task.
+        -- A task may start to wait while the previous call still runs, so its end decides which call it belongs to.
         s.start_ns + greatest(try_cast(s.duration AS BIGINT) - 2, 0) AS last_ns,
         from_json(
             s.args,
@@ -73,7 +73,7 @@ SELECT
     t.a['bandwidth(GB/s)'] AS bandwidth
 FROM on_planes AS t
 ASOF LEFT JOIN calls AS c ON t.pid = c.pid AND t.lane_tid = c.tid AND t.last_ns >= c.from_ns
--- A task between two calls prepares the second.
+-- A task between two calls belongs to the later one.
 LEFT JOIN text_comm_calls AS o
     ON o.op_uid = CASE WHEN t.start_ns > c.end_ns + 2 THEN coalesce(c.next_op_uid, c.op_uid) ELSE c.op_uid END
 LEFT JOIN text_process_devices AS d ON t.pid = d.pid

@@ -8,7 +8,7 @@ SELECT
     CASE
         WHEN c.title = 'aiv_time(us)' THEN 'aiv_total_time'
         WHEN c.title <> 'aicore_time(us)' THEN split_part(c.title, '(', 1)
-        -- Only chips with two kinds of core put the kind in front.
+        -- Only chips with separate cube and vector cores prefix their counters with aic_.
         WHEN EXISTS (SELECT 1 FROM src_csv_counters AS o WHERE starts_with(o.title, 'aic_')) THEN 'aic_total_time'
         ELSE 'total_time'
     END AS name

@@ -1,7 +1,7 @@
 -- One row per execution that the trace or the kernel table has, with its place in the capture.
 -- version: 1
 -- grain: task_uid
-WITH listed AS (
+WITH table_kernels AS (
     SELECT
         k.*,
         p.trace_row
@@ -10,7 +10,7 @@ WITH listed AS (
     WHERE NOT k.is_comm_op
 ),
 
-merged AS (
+executions AS (
     SELECT
         k.row_id AS table_row,
         t.row_id AS trace_row,
@@ -35,7 +35,7 @@ merged AS (
             ELSE 'UNKNOWN'
         END AS host_type,
         t.task_type AS device_type
-    FROM listed AS k
+    FROM table_kernels AS k
     FULL JOIN text_trace_tasks AS t ON k.trace_row = t.row_id
 )
 
@@ -45,6 +45,6 @@ SELECT
     ) AS task_uid,
     m.*,
     stated_end(m.start_ns, m.duration, s.end_ns) AS stated_end_ns
-FROM merged AS m
+FROM executions AS m
 ASOF LEFT JOIN (SELECT * FROM text_overlap_slices WHERE name = 'Computing') AS s
     ON m.device_id = s.device_id AND m.start_ns >= s.start_ns

@@ -1,7 +1,7 @@
 -- One row per kernel that both the table and the trace have. At level 0 the table gives only its name and start.
 -- version: 1
 -- grain: table_row
--- Rows of the trace are numbered upwards and rows of the table downwards, so that one column holds either.
+-- Rows of the table get negative ids here, and rows of the trace positive ones.
 WITH sides AS (
     SELECT
         -row_id AS row_id,
@@ -23,7 +23,7 @@ WITH sides AS (
     FROM text_trace_tasks
 ),
 
-numbered AS (
+numbered_sides AS (
     SELECT
         *,
         row_number() OVER (PARTITION BY start_ns, name, row_id > 0 ORDER BY device_id, stream_id, duration, abs(row_id)) AS twin
@@ -37,7 +37,7 @@ same_start AS (
         min(duration) AS duration,
         min(row_id) AS table_row,
         max(row_id) AS trace_row
-    FROM numbered
+    FROM numbered_sides
     GROUP BY name, start_ns, twin, CASE WHEN start_ns IS NULL THEN row_id END
 ),
 
@@ -65,7 +65,7 @@ near_start AS (
     WHERE (row_id > 0) <> (next_row > 0)
 ),
 
--- Where a start is lost, the k-th shortest of a name meet, if their durations agree.
+-- If starts are lost, pair the k-th shortest kernel of a name on each side, provided that their durations agree.
 by_duration AS (
     SELECT
         *,

@@ -9,7 +9,7 @@ WITH ends AS (
         pid,
         try_cast(tid AS BIGINT) AS tid,
         ts_ns,
-        -- A flow's id is its task's start, so tasks that start together share one. Their ends are written in pairs.
+        -- A flow's id is its task's start, so tasks that start together share an id. The k-th start goes with the k-th end.
         row_number() OVER (PARTITION BY id, ph ORDER BY row_id) AS twin
     FROM src_trace
     WHERE cat = 'async_npu' AND ph IN ('s', 'f')

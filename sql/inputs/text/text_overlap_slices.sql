@@ -1,4 +1,4 @@
--- One row per slice of the trace's Overlap Analysis process. What is left of that in a cut-off trace is not used.
+-- One row per slice of the trace's Overlap Analysis process. A cut-off trace may have only a part of it, so it gives no rows.
 -- version: 1
 -- grain: none
 SELECT

@@ -1,4 +1,4 @@
--- One row per slice of the trace, with what it shows. Arguments decide that: a cut-off trace may lack the process names.
+-- One row per slice of the trace, with its kind. The arguments decide before the process name, which a cut-off trace may lack.
 -- version: 1
 -- grain: row_id
 WITH threads AS (

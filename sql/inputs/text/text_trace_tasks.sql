@@ -1,7 +1,7 @@
--- One row per task in the trace. A kernel's slice has the operator's name; any other's has its type.
+-- One row per task in the trace. A kernel's slice is named after its operator, and any other slice after its task type.
 -- version: 1
 -- grain: row_id
-WITH parsed AS (
+WITH task_slices AS (
     SELECT
         * EXCLUDE (args),
         from_json(
@@ -29,7 +29,7 @@ types AS (
         s.duration,
         s.name,
         s.a['Task Type'] AS task_type
-    FROM parsed AS s
+    FROM task_slices AS s
     LEFT JOIN text_process_devices AS d USING (pid)
 )
 

@@ -1,4 +1,5 @@
--- One row per CANN call, range of the user's or garbage collection. With unified_framework_calls, four tables share the uids.
+-- One row per CANN call, mstx range or garbage collection. call_uid is 4 x the row id plus 0, 2 or 3, by source table;
+-- unified_framework_calls takes 1.
 -- version: 1
 -- grain: call_uid
 -- into: stored_calls

@@ -10,7 +10,7 @@ WITH task_devices AS (
     GROUP BY connection_id
 ),
 
-placed AS (
+calls_with_device AS (
     -- Before schema 1.1 a call does not name its device.
     SELECT o.* REPLACE (coalesce(o.device_id, t.device_id, d.device_id) AS device_id)
     FROM src_db_comm_ops AS o
@@ -46,7 +46,7 @@ SELECT
     o.relay,
     o.retry,
     o.rank_size
-FROM placed AS o
+FROM calls_with_device AS o
 LEFT JOIN src_db_strings AS n ON o.op_name = n.id
 LEFT JOIN src_db_strings AS y ON o.op_type = y.id
 LEFT JOIN src_db_strings AS a ON o.alg_type = a.id

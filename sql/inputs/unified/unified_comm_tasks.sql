@@ -12,7 +12,8 @@ WITH calls AS (
     GROUP BY op_id
 ),
 
--- A replayed graph has one record per task and replay. Each holds from the start of its call, and the first from ever.
+-- A replayed graph has one record per task and replay. A record applies from the start of its call; the first one
+-- also applies to anything earlier.
 records AS (
     SELECT
         i.*,

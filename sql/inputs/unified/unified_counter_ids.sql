@@ -1,7 +1,7 @@
 -- One row per id of a counter's name, with the counter's position in rec_counters.
 -- version: 1
 -- grain: id
-WITH used AS (
+WITH counter_ids AS (
     SELECT
         name AS id,
         min(row_id) AS first_row
@@ -9,12 +9,12 @@ WITH used AS (
     GROUP BY name
 ),
 
-named AS (
+counter_names AS (
     SELECT
         u.id,
         s.value AS name,
         min(u.first_row) OVER (PARTITION BY s.value) AS first_row
-    FROM used AS u
+    FROM counter_ids AS u
     INNER JOIN src_db_strings AS s ON u.id = s.id
 )
 
@@ -23,4 +23,4 @@ SELECT
     name,
     dense_rank() OVER (ORDER BY first_row) AS position,
     CASE WHEN ends_with(name, '_time') THEN 1000 ELSE 1 END AS stored_per_unit
-FROM named
+FROM counter_names

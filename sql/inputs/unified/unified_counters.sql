@@ -11,7 +11,7 @@ WITH runs AS (
     FROM unified_executions
 ),
 
-replayed AS (
+replayed_tasks AS (
     SELECT global_task_id FROM runs
     WHERE run = 2
 ),
@@ -23,7 +23,7 @@ readings AS (
         value,
         1 AS run
     FROM src_db_counters
-    ANTI JOIN replayed USING (global_task_id)
+    ANTI JOIN replayed_tasks USING (global_task_id)
     UNION ALL
     SELECT
         global_task_id,
@@ -31,10 +31,10 @@ readings AS (
         value,
         row_number() OVER (PARTITION BY global_task_id, name ORDER BY row_id) AS run
     FROM src_db_counters
-    SEMI JOIN replayed USING (global_task_id)
+    SEMI JOIN replayed_tasks USING (global_task_id)
 ),
 
-gathered AS (
+run_readings AS (
     SELECT
         r.global_task_id,
         r.run,
@@ -45,7 +45,7 @@ gathered AS (
     GROUP BY r.global_task_id, r.run
 ),
 
-wanted AS (
+all_positions AS (
     SELECT CAST(generate_series(1, max(position)) AS SMALLINT[]) AS positions FROM unified_counter_ids
 )
 
@@ -56,6 +56,6 @@ SELECT
         WHEN g.positions = w.positions THEN g.readings
         ELSE list_transform(w.positions, LAMBDA p: g.readings[list_position(g.positions, p)])
     END AS counters
-FROM gathered AS g
+FROM run_readings AS g
 INNER JOIN runs AS t USING (global_task_id, run)
-CROSS JOIN wanted AS w
+CROSS JOIN all_positions AS w

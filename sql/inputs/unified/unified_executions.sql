@@ -10,7 +10,7 @@ WITH types AS (
     WHERE id IN (SELECT DISTINCT t.task_type FROM src_db_tasks AS t)
 ),
 
--- There is no batch id here. The launch tells two tasks with one number apart.
+-- TASK has no batch id, so the connection id tells apart two tasks with the same task id.
 with_subtasks AS (
     SELECT DISTINCT
         device_id,
@@ -34,7 +34,7 @@ SELECT
     connection_id,
     start_within(instant(t.start_ns, 0), elapsed(t.start_ns, t.end_ns), rec_window) AS start_ns,
     elapsed(t.start_ns, t.end_ns) AS duration,
-    -- The one stored type is the host's, or the device's where the host's says nothing.
+    -- TASK stores one type: that of the launch or, if the launch has none that says much, that of the device's log.
     CASE WHEN NOT y.is_device_type THEN y.type_name ELSE 'UNKNOWN' END AS host_type,
     CASE WHEN y.is_device_type THEN y.type_name END AS device_type,
     coalesce(w.is_wrapper, FALSE) AS is_wrapper

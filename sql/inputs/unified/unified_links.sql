@@ -1,4 +1,4 @@
--- One row per task or communication call whose CANN connection an operator claims. Of several operators, the last counts.
+-- One row per task or communication call that shares a CANN connection id with an operator. Of several operators, the last wins.
 -- version: 1
 -- grain: task_uid, op_uid
 -- into: rec_links

@@ -2,7 +2,7 @@
 -- version: 1
 -- grain: code
 -- into: rec_quality
-WITH described AS (
+WITH task_records AS (
     SELECT
         global_task_id,
         'operators_never_ran' AS code,
@@ -24,6 +24,6 @@ SELECT
     count(*) AS count,
     message,
     concerns
-FROM described
+FROM task_records
 ANTI JOIN src_db_tasks USING (global_task_id)
 GROUP BY code, message, concerns

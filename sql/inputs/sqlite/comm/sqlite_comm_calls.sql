@@ -1,5 +1,5 @@
 -- One row per execution of a call, as the vendor tells them apart: by suffixed name and launch.
--- Its span is that of its master tasks; one without any is no call.
+-- A call lasts from its first master task to its last. Without a master task, it gets no row.
 -- version: 1
 -- grain: call_id
 WITH masters AS (
@@ -32,7 +32,7 @@ calls AS (
     GROUP BY device_id, origin, op_name, coalesce(launch, 0)
 ),
 
-numbered AS (
+numbered_calls AS (
     SELECT
         * EXCLUDE (end_frac),
         end_ns - start_ns + (end_frac - coalesce(start_frac, 0)) AS duration,
@@ -40,13 +40,13 @@ numbered AS (
     FROM calls
 ),
 
--- The host's tasks of a call wait for its expansion, which therefore ends within that call.
+-- The tasks that the host issued for a call wait for those of the AI CPU. So an expansion belongs to the call in which it ends.
 owners AS (
     SELECT
         e.call_id,
         h.call_id AS op_uid
-    FROM (SELECT * FROM numbered WHERE origin = 'expanded') AS e
-    ASOF INNER JOIN (SELECT * FROM numbered WHERE origin = 'host') AS h
+    FROM (SELECT * FROM numbered_calls WHERE origin = 'expanded') AS e
+    ASOF INNER JOIN (SELECT * FROM numbered_calls WHERE origin = 'host') AS h
         ON e.device_id = h.device_id AND e.group_hash = h.group_hash AND e.end_ns > h.start_ns
     WHERE e.start_ns <= h.end_ns
 )
@@ -54,5 +54,5 @@ owners AS (
 SELECT
     n.*,
     CASE WHEN n.origin = 'expanded' THEN o.op_uid ELSE n.call_id END AS op_uid
-FROM numbered AS n
+FROM numbered_calls AS n
 LEFT JOIN owners AS o ON n.call_id = o.call_id

@@ -2,13 +2,13 @@
 -- version: 1
 -- grain: op_uid
 -- into: rec_comm_ops
-WITH own AS (
+WITH launch_details AS (
     SELECT *
     FROM sqlite_comm_details
     QUALIFY row_number() OVER (PARTITION BY device_id, is_host, connection_id, launch ORDER BY position DESC) = 1
 ),
 
-shown AS (
+timeline_details AS (
     SELECT
         device_id,
         is_host,
@@ -55,6 +55,6 @@ SELECT
     s.alg_type AS shown_alg_type,
     s.count AS shown_count
 FROM calls AS c
-LEFT JOIN own AS o USING (device_id, is_host, connection_id, launch)
-LEFT JOIN shown AS s USING (device_id, is_host, connection_id)
+LEFT JOIN launch_details AS o USING (device_id, is_host, connection_id, launch)
+LEFT JOIN timeline_details AS s USING (device_id, is_host, connection_id)
 LEFT JOIN rec_hashed_names AS g ON c.group_hash = g.hash

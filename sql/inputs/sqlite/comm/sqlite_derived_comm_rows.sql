@@ -2,7 +2,7 @@
 -- version: 1
 -- grain: device_id, position
 -- into: sqlite_comm_rows
-WITH sending AS (
+WITH calls_with_rdma AS (
     SELECT DISTINCT r.call_id
     FROM sqlite_hccl_named_runs AS r
     INNER JOIN src_hccl_task AS t ON r.task_row_id = t.row_id
@@ -24,7 +24,7 @@ sequences AS (
     FROM sqlite_hccl_named_runs AS r
     INNER JOIN src_hccl_task AS t ON r.task_row_id = t.row_id
     INNER JOIN src_hccl_op AS o ON r.op_row_id = o.row_id
-    WHERE r.call_id IN (SELECT s.call_id FROM sending AS s)
+    WHERE r.call_id IN (SELECT s.call_id FROM calls_with_rdma AS s)
 ),
 
 bursts AS (

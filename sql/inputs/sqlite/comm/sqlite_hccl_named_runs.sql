@@ -2,7 +2,7 @@
 -- Calls are counted per group from the start of collection, so those of the warm-up have the number -1.
 -- version: 1
 -- grain: device_id, position
-WITH launched AS (
+WITH task_launches AS (
     SELECT
         r.*,
         o.begin_tick AS launch,
@@ -14,14 +14,14 @@ WITH launched AS (
     INNER JOIN src_devices AS d ON r.device_id = d.device_id
 ),
 
-counted AS (
-    SELECT * FROM counted_launches(launched)
+call_numbers AS (
+    SELECT * FROM counted_launches(task_launches)
 )
 
 SELECT
     l.* EXCLUDE (launch, counter, is_collected),
     coalesce(c.launch_number, -1) AS launch_number,
-    -- Stands for the suffixed name.
+    -- Tasks with the same call_id get the same suffixed name.
     hash(l.op_row_id, c.launch_number, l.run) AS call_id
-FROM launched AS l
-ASOF LEFT JOIN counted AS c ON l.device_id = c.device_id AND l.counter = c.counter AND l.position >= c.position
+FROM task_launches AS l
+ASOF LEFT JOIN call_numbers AS c ON l.device_id = c.device_id AND l.counter = c.counter AND l.position >= c.position

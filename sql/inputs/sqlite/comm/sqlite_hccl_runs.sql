@@ -1,5 +1,5 @@
--- One row per execution of a task in HCCLTask, with the call that takes it: the first of its thread to end at or after its
--- launch. Only ids and times are carried, to keep the sorts narrow.
+-- One row per execution of a task in HCCLTask, with its call: the first call on the same thread that ends at or after the
+-- task's launch. Only ids and times are carried, to keep the sorts narrow.
 -- version: 1
 -- grain: device_id, position
 WITH calls AS (
@@ -13,7 +13,7 @@ WITH calls AS (
     FROM src_hccl_op AS o
 ),
 
-reaching AS (
+outer_calls AS (
     SELECT *
     FROM calls
     QUALIFY coalesce(end_tick > max(end_tick) OVER (
@@ -33,7 +33,7 @@ launches AS (
         o.row_id AS op_row_id,
         coalesce(t.timestamp < o.begin_tick, TRUE) AS is_stray
     FROM src_hccl_task AS t
-    ASOF LEFT JOIN reaching AS o
+    ASOF LEFT JOIN outer_calls AS o
         ON t.device_id = o.device_id AND coalesce(t.thread_id, -1) = coalesce(o.thread, -1) AND t.timestamp <= o.end_tick
     WHERE t.device_id IN (SELECT d.device_id FROM src_devices AS d WHERE d.comm_source = 'derived')
 )

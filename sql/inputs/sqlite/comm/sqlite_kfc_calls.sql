@@ -26,7 +26,7 @@ WITH drivers AS (
         AND is_timed(k.start_ns, k.duration)
 ),
 
-marked AS (
+marked_spans AS (
     SELECT
         k.task_uid,
         arg_max(m.start_ns, (m.marked_ns, m.row_id)) FILTER (m.is_first) AS start_ns,
@@ -38,7 +38,7 @@ marked AS (
     GROUP BY k.task_uid
 ),
 
-stamped AS (
+call_records AS (
     SELECT
         i.*,
         i.timestamp + c.wall_offset_ns AS stamped_ns
@@ -51,7 +51,7 @@ details AS (
         k.task_uid,
         i.*
     FROM drivers AS k
-    ASOF INNER JOIN stamped AS i ON k.device_id = i.device_id AND k.stream_id = i.stream_id AND k.start_ns <= i.stamped_ns
+    ASOF INNER JOIN call_records AS i ON k.device_id = i.device_id AND k.stream_id = i.stream_id AND k.start_ns <= i.stamped_ns
     WHERE i.stamped_ns <= k.end_ns
 ),
 
@@ -105,14 +105,14 @@ calls AS (
         coalesce(i.rank_size, -1) AS rank_size
     FROM drivers AS k
     INNER JOIN src_devices AS d ON k.device_id = d.device_id
-    LEFT JOIN marked AS m ON k.task_uid = m.task_uid
+    LEFT JOIN marked_spans AS m ON k.task_uid = m.task_uid
     LEFT JOIN details AS i ON k.task_uid = i.task_uid
     LEFT JOIN sources AS s ON k.device_id = s.device_id AND k.stream_id = s.stream_id
     LEFT JOIN stream_groups AS g ON k.stream_id = g.stream_id
     LEFT JOIN host_calls AS h ON k.device_id = h.device_id AND k.connection_id = h.kfc_connection_id
 ),
 
-counted AS (
+call_numbers AS (
     SELECT * FROM counted_launches(calls)
 )
 
@@ -122,4 +122,4 @@ SELECT
     k.call_group AS group_hash,
     suffixed_name(k.bare_name, k.call_group, coalesce(n.launch_number, -1), k.run) AS name
 FROM calls AS k
-ASOF LEFT JOIN counted AS n ON k.device_id = n.device_id AND k.counter = n.counter AND k.position >= n.position
+ASOF LEFT JOIN call_numbers AS n ON k.device_id = n.device_id AND k.counter = n.counter AND k.position >= n.position

@@ -1,8 +1,8 @@
 -- One row per timed task of a group that the AI CPU drives, with its call, its plane and whether it is on the main stream.
--- It belongs to the first call of its group whose span holds its end.
+-- A task belongs to the first call of its group that is under way when the task ends.
 -- version: 1
 -- grain: device_id, position
-WITH reaching AS (
+WITH outer_calls AS (
     SELECT *
     FROM sqlite_kfc_calls
     QUALIFY coalesce(end_ns > max(end_ns) OVER (
@@ -27,7 +27,7 @@ in_groups AS (
     WHERE r.end_ns IS NOT NULL
 ),
 
-claimed AS (
+runs_with_call AS (
     SELECT
         r.*,
         row_number() OVER (PARTITION BY r.device_id ORDER BY r.group_order, r.group_hash, r.end_ns, r.run_position)
@@ -36,10 +36,10 @@ claimed AS (
         coalesce(r.end_ns >= k.start_ns AND k.origin = 'expanded', FALSE) AS is_expanded,
         coalesce(r.end_ns >= k.start_ns AND (r.is_marked OR r.device_type = 'C_CORE_SQE'), FALSE) AS opens_main_stream
     FROM in_groups AS r
-    ASOF LEFT JOIN reaching AS k ON r.device_id = k.device_id AND r.group_hash = k.group_hash AND r.end_ns <= k.end_ns
+    ASOF LEFT JOIN outer_calls AS k ON r.device_id = k.device_id AND r.group_hash = k.group_hash AND r.end_ns <= k.end_ns
 ),
 
-mastered AS (
+runs_with_role AS (
     SELECT
         *,
         -- The first task of an expanded call may begin to wait long before the call, so it is left out of the span.
@@ -49,7 +49,7 @@ mastered AS (
                 PARTITION BY device_id, group_hash ORDER BY position ROWS UNBOUNDED PRECEDING
             ), FALSE)
         END AS is_master
-    FROM claimed
+    FROM runs_with_call
 ),
 
 side_streams AS (
@@ -58,7 +58,7 @@ side_streams AS (
         group_hash,
         stream_id,
         row_number() OVER (PARTITION BY device_id, group_hash ORDER BY min(position)) AS side_plane
-    FROM mastered
+    FROM runs_with_role
     WHERE call_uid IS NOT NULL AND reported_plane <> -1 AND NOT is_master AND NOT is_marked
     GROUP BY device_id, group_hash, stream_id
 )
@@ -75,5 +75,5 @@ SELECT
         WHEN m.reported_plane = -1 OR m.call_uid IS NULL THEN -1
         ELSE CASE WHEN m.is_master OR m.is_marked THEN 0 ELSE s.side_plane END + CAST(m.is_expanded AS BIGINT)
     END AS plane_id
-FROM mastered AS m
+FROM runs_with_role AS m
 LEFT JOIN side_streams AS s USING (device_id, group_hash, stream_id)

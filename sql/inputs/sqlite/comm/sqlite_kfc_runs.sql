@@ -20,7 +20,7 @@ WITH on_streams AS (
     WHERE is_timed(t.start_ns, t.duration)
 ),
 
-executed AS (
+executions AS (
     SELECT
         t.*,
         coalesce(f.kfc_batch, 0) AS kfc_batch
@@ -32,7 +32,7 @@ executed AS (
         OR t.device_id NOT IN (SELECT DISTINCT i.device_id FROM src_kfc_info AS i)
 ),
 
-described AS (
+task_records AS (
     SELECT
         i.* REPLACE (coalesce(i.context_id, no_id()) AS context_id),
         coalesce(f.kfc_batch, 0) AS kfc_batch
@@ -41,7 +41,7 @@ described AS (
         ON i.device_id = f.device_id AND i.stream_id = f.stream_id AND i.timestamp >= f.timestamp
 ),
 
-joined AS (
+runs AS (
     SELECT
         device_id,
         stream_id,
@@ -67,8 +67,8 @@ joined AS (
         coalesce(i.notify_id, 'N/A') AS notify_id,
         coalesce(i.size, -1) AS size_bytes,
         i.row_id IS NOT NULL AS is_described
-    FROM executed AS e
-    FULL JOIN described AS i USING (device_id, stream_id, task_id, context_id, kfc_batch)
+    FROM executions AS e
+    FULL JOIN task_records AS i USING (device_id, stream_id, task_id, context_id, kfc_batch)
     WHERE i.row_id IS NOT NULL OR device_id NOT IN (SELECT DISTINCT k.device_id FROM src_kfc_info AS k)
 )
 
@@ -76,4 +76,4 @@ SELECT
     * EXCLUDE (row_id, timestamp, stream_order),
     row_number() OVER (PARTITION BY device_id ORDER BY stream_order, timestamp, row_id) AS position,
     nearest_end(start_ns, start_frac, duration) AS end_ns
-FROM joined
+FROM runs

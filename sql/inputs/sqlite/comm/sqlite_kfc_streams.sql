@@ -1,7 +1,7 @@
 -- One row per stream that carries a group's tasks from the AI CPU, on each device whose KfcTask has to be derived.
 -- version: 1
 -- grain: device_id, group_hash, stream_id
-WITH listed AS (
+WITH group_streams AS (
     SELECT
         group_name AS group_hash,
         try_cast(unnest(string_split(comm_stream_ids, ',')) AS BIGINT) AS stream_id
@@ -12,6 +12,6 @@ SELECT DISTINCT
     d.device_id,
     l.group_hash,
     l.stream_id
-FROM listed AS l
+FROM group_streams AS l
 CROSS JOIN src_devices AS d
 WHERE l.stream_id IS NOT NULL AND d.device_id NOT IN (SELECT DISTINCT k.device_id FROM src_kfc_task AS k)

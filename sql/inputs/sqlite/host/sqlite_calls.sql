@@ -1,4 +1,4 @@
--- One row per CANN call: those of ApiData, and the marks of EventData taken two by two.
+-- One row per CANN call: those of ApiData, and each pair of begin and end marks in EventData.
 -- version: 1
 -- grain: call_uid
 -- into: stored_calls

@@ -1,7 +1,7 @@
 -- One row per task whose block numbers the scheduler chose at run time; they replace those of the launch.
 -- version: 1
 -- grain: device_id, stream_id, task_id, batch_id
-WITH stamped AS (
+WITH block_records AS (
     SELECT
         b.*,
         tick_instant(b.timestamp, d.tick_mhz, d.anchor_tick, d.anchor_ns) - c.wall_offset_ns AS start_time
@@ -15,8 +15,8 @@ SELECT
     stream_id,
     task_id,
     batch_id,
-    -- Two halves: the number of blocks, and how many blocks of the other core type go with each.
+    -- The low 16 bits hold the number of blocks; the high bits, how many blocks of the other core type go with each.
     arg_max(block_num % 65536, row_id) AS block_num,
     arg_max((block_num % 65536) * (block_num // 65536), row_id) AS mix_block_num
-FROM with_batch_ids(stamped, sqlite_flips)
+FROM with_batch_ids(block_records, sqlite_flips)
 GROUP BY ALL

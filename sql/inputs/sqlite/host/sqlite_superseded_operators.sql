@@ -1,7 +1,7 @@
 -- One row per TaskInfo row whose task key a later row has too.
 -- version: 1
 -- grain: row_id
-WITH repeated AS (
+WITH repeated_keys AS (
     SELECT
         device_id,
         stream_id,
@@ -18,5 +18,5 @@ SELECT
     device_id,
     i.row_id
 FROM src_task_info AS i
-INNER JOIN repeated AS r USING (device_id, stream_id, task_id, batch_id, context_id)
+INNER JOIN repeated_keys AS r USING (device_id, stream_id, task_id, batch_id, context_id)
 WHERE i.row_id < r.last_row_id

@@ -1,7 +1,7 @@
 -- One row per row of MetricSummary, with the kernel it belongs to: the k-th execution of a key has its k-th row.
 -- version: 1
 -- grain: device_id, row_id
-WITH keyed AS (
+WITH counter_keys AS (
     SELECT
         device_id,
         row_id,
@@ -12,19 +12,19 @@ WITH keyed AS (
     FROM src_metrics
 ),
 
--- Old analysers write no batch; then it plays no part.
+-- Old analysers write no batch id. On such a device, counters are matched without it.
 batchless AS (
     SELECT device_id
-    FROM keyed
+    FROM counter_keys
     GROUP BY device_id
     HAVING max(batch_id) = -1
 ),
 
-measured AS (
+counter_runs AS (
     SELECT
         *,
         row_number() OVER (PARTITION BY device_id, stream_id, task_id, context_id, batch_id ORDER BY row_id) AS run
-    FROM keyed
+    FROM counter_keys
 ),
 
 on_cores AS (
@@ -39,7 +39,7 @@ on_cores AS (
     WHERE coalesce(core_type, '') NOT IN ('AI_CPU', 'DSA', 'DVPP')
 ),
 
-executed AS (
+kernel_keys AS (
     SELECT
         *,
         row_number() OVER (PARTITION BY device_id, stream_id, task_id, context_id, batch_id ORDER BY task_uid) AS run
@@ -50,5 +50,5 @@ SELECT
     m.device_id,
     m.row_id,
     e.task_uid
-FROM measured AS m
-LEFT JOIN executed AS e USING (device_id, stream_id, task_id, context_id, batch_id, run)
+FROM counter_runs AS m
+LEFT JOIN kernel_keys AS e USING (device_id, stream_id, task_id, context_id, batch_id, run)

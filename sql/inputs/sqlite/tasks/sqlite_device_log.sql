@@ -1,7 +1,7 @@
 -- One row per execution in the device log of a device whose tasks have to be derived. Times are monotonic ns.
 -- version: 1
 -- grain: none
-WITH logged AS (
+WITH log_rows AS (
     SELECT
         2 * row_id AS row_id,
         device_id,
@@ -68,7 +68,7 @@ launch_streams AS (
 
 on_streams AS (
     SELECT l.* REPLACE (coalesce(m.stream_id, l.stream_id) AS stream_id)
-    FROM logged AS l
+    FROM log_rows AS l
     LEFT JOIN launch_streams AS m USING (device_id, task_id)
 )
 

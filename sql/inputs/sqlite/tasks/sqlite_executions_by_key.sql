@@ -1,5 +1,5 @@
 -- One row per logged execution on a device with batch ids. One launch can have many: that is how a graph is replayed.
--- Where two launches share a key, neither is believed; the execution keeps its time.
+-- If two launches have the same task key, the execution is tied to neither of them, but keeps its time.
 -- version: 1
 -- grain: none
 -- into: sqlite_executions

@@ -23,7 +23,7 @@ runs AS (
     GROUP BY ALL
 ),
 
-counted AS (
+launches_with_counts AS (
     SELECT
         h.*,
         r.run_count,
@@ -37,16 +37,16 @@ launches AS (
         *,
         coalesce(launch_count = 1 AND request_id = 0, FALSE) AS is_static,
         row_number() OVER (PARTITION BY device_id, stream_id, task_id, context_id ORDER BY launch_ns, row_id) AS position
-    FROM counted
-    -- Some drivers do not log trace marks, so where the counts differ the marks are taken to be the cause.
+    FROM launches_with_counts
+    -- Some drivers do not log trace marks. So if a task id has more launches than executions, its marks are left out.
     WHERE
         launch_count = run_count
         OR task_type IS DISTINCT FROM 'PROFILER_TRACE_EX'
         OR (launch_count = 1 AND request_id = 0)
 ),
 
--- The one launch of a static model has all executions.
-wanted AS (
+-- A static model is launched once and runs many times, so all its executions belong to launch 1.
+log_positions AS (
     SELECT l.* REPLACE (CASE WHEN s.is_static THEN 1 ELSE l.position END AS position)
     FROM numbered_log AS l
     LEFT JOIN (SELECT * FROM launches WHERE is_static) AS s USING (device_id, stream_id, task_id, context_id)
@@ -65,5 +65,5 @@ SELECT
     l.duration,
     coalesce(h.task_type, 'UNKNOWN') AS host_type,
     l.device_type
-FROM wanted AS l
+FROM log_positions AS l
 LEFT JOIN launches AS h USING (device_id, stream_id, task_id, context_id, position)

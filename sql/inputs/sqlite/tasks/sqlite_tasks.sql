@@ -22,8 +22,8 @@ type_names AS (
     FROM src_devices
 ),
 
--- Sorted before the operators' names are joined on, which would double the rows' width.
-numbered AS (
+-- The sort comes before the join with the operators, whose names would double the width of each row.
+numbered_executions AS (
     SELECT
         *,
         row_number() OVER (ORDER BY device_id, start_time, stream_id, task_id, context_id, duration) AS task_uid
@@ -49,7 +49,7 @@ SELECT
     o.task_type AS core_type,
     o.block_num,
     o.mix_block_num
-FROM numbered AS e
+FROM numbered_executions AS e
 LEFT JOIN with_subtasks AS w USING (device_id, stream_id, task_id, batch_id, context_id)
 LEFT JOIN sqlite_operators AS o USING (device_id, stream_id, task_id, batch_id, context_id)
 LEFT JOIN type_names AS n USING (device_id, device_type)
