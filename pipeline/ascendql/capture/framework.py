@@ -31,7 +31,10 @@ def with_framework(reading: Reading, layout: Layout, notes: Notes) -> Reading:
     devices = reading.devices
     if len(devices) == 1 and rank is not None and (layout.profiler_info or devices[0].get("rank") is None):
         devices = [devices[0] | {"rank": rank}]
-    loaders = {"src_settings": rows_loader(_settings(info, job)), "src_groups": rows_loader(_groups(job))}
+    settings = list(_settings(info, job))
+    if layout.is_mindspore or "profiler_parameters" in info:
+        settings.append({"scope": "profiler", "name": "framework", "value": "mindspore"})
+    loaders = {"src_settings": rows_loader(settings), "src_groups": rows_loader(_groups(job))}
     return replace(reading, facts=facts, devices=devices, loaders={**reading.loaders, **loaders})
 
 

@@ -47,6 +47,10 @@ class Layout:
         return (self.database,) if self.database else (*self.traces, *self.kernel_tables)
 
     @property
+    def is_mindspore(self) -> bool:
+        return self.path.name.endswith("_ascend_ms") or "mindspore" in (self.database.name if self.database else "")
+
+    @property
     def has_data(self) -> bool:
         return bool(self.kind in ("sqlite", "raw") or self.main_files or named(self.output, REPORTS))
 

@@ -24,7 +24,7 @@ from ascendql.errors import DatabaseError
 _ROWS_PER_RANGE = 122_880
 _TEXT_TYPES, _REAL_TYPES = ("CHAR", "CLOB", "TEXT"), ("REAL", "FLOA", "DOUB")
 
-# By SQLite type: a quality code, the end of its message, the new value and the rows that get it. @ stands for the column.
+# By SQLite type: a quality code, the end of its message, the new value and the rows that get it. @ is the column.
 _NOT_NUMERIC = (
     "values_not_numeric",
     "text in place of a number; it was read as NULL",

@@ -56,7 +56,7 @@ def _counter_titles(table: CsvTable) -> Rows:
 
 
 def _nothing_exported(layout: Layout) -> CaptureError:
-    path, is_mindspore = layout.path, layout.path.name.endswith("_ascend_ms")
+    path, is_mindspore = layout.path, layout.is_mindspore
     rank = layout.profiler_info.stem.removeprefix("profiler_info") if layout.profiler_info else ""
     database = f"ascend_{'mindspore' if is_mindspore else 'pytorch'}_profiler{rank}.db"
     call = "mindspore.Profiler.offline_analyse" if is_mindspore else "torch_npu.profiler.profiler.analyse"

@@ -23,6 +23,7 @@ host_data AS (
 options AS (
     SELECT
         bool_or(scope = 'profiler') AS has_options,
+        bool_or(name = 'framework' AND value = 'mindspore') AS is_mindspore,
         bool_or(scope = 'environment') AS has_environment,
         bool_or(name = '_gc_detect_threshold' AND TRY_CAST(value AS DOUBLE) IS NOT NULL) AS watches_collections
     FROM settings
@@ -61,7 +62,7 @@ recorded AS (
 
 SELECT
     device_id,                                                                                   -- NPU number on its host
-    coalesce(has_operators OR has_options, FALSE) AS has_pytorch,                                -- the program uses PyTorch, so remedies may name its options
+    coalesce(has_operators OR has_options, FALSE) AND is_mindspore IS NOT TRUE AS has_pytorch,   -- the program uses PyTorch, so remedies may name its options
     CASE WHEN coalesce(kernel_count, 0) = 0 THEN 'kernels' END AS needs_kernels,                 -- any kernel
     coalesce(needs_kernels, CASE WHEN kernel_count = 1 THEN 'run' END) AS needs_run,             -- a second kernel, without which idle time means nothing
     coalesce(needs_kernels, if(has_types, NULL, 'types')) AS needs_types,                        -- operator types and shapes
