@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 
 from ascendql.demo import generate_job
+from replay import replay_seconds
 
 SIZES = (16, 64, 256)
 PROJECTED_RANKS = 4096
@@ -18,7 +19,7 @@ _SAMPLE_SECONDS = 0.1
 
 
 def measure(sizes: Sequence[int] = SIZES) -> None:
-    print("| Ranks | Wall s | s per rank | Peak MB, all processes |\n|---|---|---|---|")
+    print("| Ranks | Wall s | s per rank | Peak MB, all processes | Replay s |\n|---|---|---|---|---|")
     times = []
     with tempfile.TemporaryDirectory() as scratch:
         # The first run on a machine parses the stages.
@@ -28,10 +29,11 @@ def measure(sizes: Sequence[int] = SIZES) -> None:
             generate_job(folder / "job", ranks=ranks, slow_rank=1, ranks_per_host=8)
             seconds, peak = _analyze(folder / "job", folder / "out")
             times.append(seconds)
-            print(f"| {ranks} | {seconds:.1f} | {seconds / ranks:.2f} | {peak / 1e6:.0f} |", flush=True)
+            replay = replay_seconds(folder / "out")
+            print(f"| {ranks} | {seconds:.1f} | {seconds / ranks:.2f} | {peak / 1e6:.0f} | {replay:.1f} |", flush=True)
     slope = (times[-1] - times[-2]) / (sizes[-1] - sizes[-2])
     projected = times[-1] + slope * (PROJECTED_RANKS - sizes[-1])
-    print(f"| {PROJECTED_RANKS} (projected) | {projected:.0f} | {projected / PROJECTED_RANKS:.2f} | |")
+    print(f"| {PROJECTED_RANKS} (projected) | {projected:.0f} | {projected / PROJECTED_RANKS:.2f} | | |")
 
 
 def _analyze(job: Path, out: Path) -> tuple[float, int]:

@@ -22,7 +22,19 @@ from ascendql.result.manifest import read_manifest
 SLOWEST = 12
 WAYS = {"--emit parquet": ("--emit", "parquet"), "default outputs": ()}
 # Each is a module of this folder with a function measure().
-FURTHER = ("latency", "scaling", "large", "text_trace", "aicpu", "host_calls", "layers", "stacks", "ranks")
+FURTHER = (
+    "latency",
+    "scaling",
+    "large",
+    "text_trace",
+    "aicpu",
+    "host_calls",
+    "layers",
+    "stacks",
+    "ranks",
+    "replay",
+    "predictions",
+)
 
 
 def main() -> None:

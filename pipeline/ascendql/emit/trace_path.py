@@ -72,10 +72,10 @@ def add_path_tracks(place: Staging, entries: Iterable[CaptureEntry], max_size: i
             if entry.reused:
                 # It is a link into the present result, which must stay as it is until the new one is whole.
                 Path(shutil.copyfile(trace, place.scratch / "trace.json")).replace(trace)
-            with trace.open("r+b") as file:
-                file.seek(size)
-                file.write(ending.encode())
-                file.truncate()
+            with trace.open("r+b") as tail:
+                tail.seek(size)
+                tail.write(ending.encode())
+                tail.truncate()
 
 
 def _micros(ns: int) -> str:
