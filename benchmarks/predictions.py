@@ -23,19 +23,17 @@ CHANGES: dict[str, tuple[dict[str, Any], dict[str, Any], float]] = {
 
 
 def measure() -> None:
-    errors: dict[str, list[float]] = {name: [] for name in CHANGES}
+    print("| Ranks | Change | Error | Back |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory(prefix="ascendql-bench-") as folder:
         usual = {ranks: _run(Path(folder, str(ranks)), ranks) for ranks in RANKS}
-        for (name, (knobs, change, scale)), ranks in product(CHANGES.items(), RANKS):
+        for ranks, (name, (knobs, change, scale)) in product(RANKS, CHANGES.items()):
             (before, before_ns), (after, after_ns) = usual[ranks], _run(Path(folder, f"{name} {ranks}"), ranks, **knobs)
             (there,), (back,) = (
                 ascendql.whatif(before, scale=scale, **change),
                 ascendql.whatif(after, scale=1 / scale, **change),
             )
-            errors[name] += [there.gain_ns / (before_ns - after_ns) - 1, back.gain_ns / (after_ns - before_ns) - 1]
-    print(f"| Change | {' | '.join(f'{ranks} ranks | back' for ranks in RANKS)} |\n{'|---' * (1 + 2 * len(RANKS))}|")
-    for name, row in errors.items():
-        print(f"| {name} | {' | '.join(f'{error:+.1%}' for error in row)} |")
+            errors = there.gain_ns / (before_ns - after_ns) - 1, back.gain_ns / (after_ns - before_ns) - 1
+            print(f"| {ranks} | {name} | {errors[0]:+.1%} | {errors[1]:+.1%} |", flush=True)
 
 
 def _run(folder: Path, ranks: int, **knobs: Any) -> tuple[Path, int]:

@@ -24,11 +24,11 @@ READS = {
         INNER JOIN edge_order AS o ON e.edge = o.edge
         LEFT JOIN arrivals AS own ON if(e.kind = 'twin', e.target, NULL) = own.start_node
         LEFT JOIN arrivals AS twin ON if(e.kind = 'twin', e.source, NULL) = twin.start_node
-        WHERE NOT o.is_cut AND (e.is_last OR own.job_ns - twin.job_ns IS NOT NULL)
+        WHERE NOT o.closes_circle AND (e.is_last OR own.job_ns - twin.job_ns IS NOT NULL)
         QUALIFY row_number() OVER (PARTITION BY e.target ORDER BY e.is_last) = 1
         ORDER BY e.target""",
     "steps": """
-        SELECT end_node, duration_ns FROM replay_windows
+        SELECT end_node, duration_ns FROM replay_windows WHERE weight > 0
         QUALIFY row_number() OVER (PARTITION BY job_id, step_id ORDER BY duration_ns DESC, member ASC) = 1""",
 }
 COLUMNS = {

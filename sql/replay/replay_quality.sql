@@ -17,7 +17,7 @@ WITH faults AS (
         'Dependencies by which ranks would wait for each other in a circle are left out of the replay.' AS message
     FROM edge_order AS o
     INNER JOIN replay_edges AS e ON o.edge = e.edge
-    WHERE o.is_cut
+    WHERE o.closes_circle
     UNION ALL
     SELECT
         member,

@@ -8,6 +8,7 @@ WITH chosen AS (
         list(step_id ORDER BY step_id) AS step_ids,
         sum(weight) AS steps
     FROM replayed_steps
+    WHERE weight > 0
     GROUP BY job_id
 ),
 

@@ -242,11 +242,11 @@ def many_steps(lengths):
     ("last", "overrides", "expected"),
     [
         (110, {"replay_all_work": 9}, [(step, 1) for step in range(1, 10)]),
-        (110, {"replay_all_work": 8}, [(2, 3), (5, 3), (8, 3)]),
-        (110, {"replay_all_work": 8, "replay_typical_steps": 1}, [(5, 9)]),
-        (110, {"replay_all_work": 1}, [(5, 9)]),
-        (111, {"replay_all_work": 1}, [(4, 8), (9, 1)]),
-        (111, {"replay_all_work": 1, "replay_long_step_share": 0.2, "replay_step_work": 1}, [(5, 9)]),
+        (110, {"replay_all_work": 5}, [(2, 0), (3, 5), (6, 0), (7, 4)]),
+        (110, {"replay_all_work": 8, "replay_typical_steps": 1}, [(4, 0), (5, 9)]),
+        (110, {"replay_all_work": 1}, [(4, 0), (5, 9)]),
+        (111, {"replay_all_work": 1}, [(3, 0), (4, 8), (8, 0), (9, 1)]),
+        (111, {"replay_all_work": 1, "replay_long_step_share": 0.2, "replay_step_work": 1}, [(4, 0), (5, 9)]),
         (110, {"replay_step_work": 0.9}, []),
     ],
 )
@@ -258,6 +258,17 @@ def test_typical_steps_stand_for_those_of_a_large_job(run_stage, last, overrides
 def test_a_saving_is_scaled_up_to_all_steps_and_a_stall_counts_once(gain):
     job = many_steps([100] * 8 + [1000]).change("kernel", 0.5)
     assert gain(job, "saving_ns, recorded_ns", overrides={"replay_all_work": 1}) == (900, 1800)
+
+
+def test_a_typical_step_of_a_pipeline_gains_from_the_end_of_the_step_before(gain):
+    """Rank 1 begins each step early, and waits while rank 0 finishes the last."""
+    job = Job()
+    for step_id, now in enumerate(range(0, 5000, 1000), 1):
+        job.on(0).step(now, now + 1000, step_id).call(now, now + 100, meeting=step_id)
+        job.kernel(now + 100, now + 1000)
+        job.on(1).step(now - 800, now + 200, step_id).call(now - 800, now + 100, meeting=step_id, wait=800)
+        job.kernel(now + 100, now + 200)
+    assert gain(job.on(0).change("kernel", 0.5), overrides={"replay_all_work": 1}) == 5 * 450
 
 
 def noted(run_stage, job):
@@ -284,10 +295,10 @@ def test_ranks_that_would_wait_for_each_other_in_a_circle_are_cut_apart(run_stag
 
 
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9)), min_size=1, max_size=30), st.booleans())
-def test_any_graph_gets_an_order_and_only_one_with_circles_is_cut(edges, is_acyclic):
+def test_any_graph_gets_an_order_and_only_one_with_circles_closes_circle(edges, is_acyclic):
     sources, targets = np.array([(min(e), max(e) + 1) if is_acyclic else e for e in edges]).T
-    order, is_cut = sort_edges(sources, targets)
+    order, closes_circle = sort_edges(sources, targets)
     assert sorted(order) == list(range(len(edges)))
-    assert not (is_acyclic and is_cut.any())
+    assert not (is_acyclic and closes_circle.any())
     for place, edge in enumerate(order):
-        assert is_cut[edge] or sources[edge] not in targets[order[place:]]
+        assert closes_circle[edge] or sources[edge] not in targets[order[place:]]

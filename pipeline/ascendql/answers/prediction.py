@@ -120,12 +120,13 @@ def _assumptions(job: Row) -> Iterator[str]:
             f"{calls} of the replayed calls have ranks that are not loaded, and these arrive as recorded. At the other "
             "end of the range they change as much as the loaded ones. Analyse all ranks together for one figure."
         )
-    for ranks, which in ((job["without_host"], "any"), (job["with_some_host"], "some")):
-        if ranks:
-            yield (
-                f"No launch is recorded for {which} kernel{'s' * (which == 'some')} on {_some(ranks)}, so the host is "
-                f"taken to keep up. One end of the range guesses it from the gaps. For one figure, {NEEDS_HOST}."
-            )
+    if job["without_host"]:
+        yield (
+            f"No launch is recorded on {_some(job['without_host'])}, so the host is taken to keep up. "
+            f"One end of the range guesses it from the gaps. For one figure, {NEEDS_HOST}."
+        )
+    if job["with_some_host"]:
+        yield f"Some kernels on {_some(job['with_some_host'])} have no recorded launch, and follow what ran before."
     if len(job["step_ids"]) < job["steps"]:
         yield f"The job is large, so steps {_some(job['step_ids'])} were replayed and scaled up to all {job['steps']}."
 

@@ -16,6 +16,8 @@ NEEDS_HOST = (
     "profile with ProfilerActivity.CPU and profiler_level=Level1 in torch_npu.profiler and keep its trace or "
     "database, or with msprof --ascendcl=on"
 )
+_STEPS = """SELECT *, lead(step_id) OVER (PARTITION BY job_id ORDER BY step_id) AS next_step_id
+FROM (SELECT DISTINCT job_id, step_id FROM step_bounds)"""
 
 
 def replay_loaders(out: Path, steps: Sequence[int] = (), thresholds: Mapping[str, float] = {}) -> dict[str, Loader]:
@@ -26,7 +28,7 @@ def replay_loaders(out: Path, steps: Sequence[int] = (), thresholds: Mapping[str
     loaders |= threshold_loaders({**dict(manifest.options.get("overrides", ())), **thresholds}.items())
     if "meeting_id" not in manifest.tables["comm_waits"]["columns"]:
         _match_calls_again(out, loaders)
-    known = fetch_rows(loaders, {"step_bounds": "SELECT DISTINCT job_id, step_id FROM step_bounds"})["step_bounds"]
+    known = fetch_rows(loaders, {"step_bounds": _STEPS})["step_bounds"]
     if not known:
         raise AscendqlError(f"{out} has no kernel or communication call to replay. To record them, {NEEDS_TASKS}.")
     if steps:
@@ -38,7 +40,12 @@ def _chosen_steps(out: Path, known: list[Row], steps: Sequence[int]) -> list[Row
     numbers = {row["step_id"] for row in known}
     if missing := set(steps) - numbers:
         raise AscendqlError(f"{out} has no step {min(missing)}. Its steps go from {min(numbers)} to {max(numbers)}.")
-    return [row | {"weight": 1, "is_whole": False} for row in known if row["step_id"] in steps]
+    # As in the stage that this replaces, the step before a chosen one leads up to it.
+    return [
+        row | {"weight": int(row["step_id"] in steps), "is_whole": False}
+        for row in known
+        if row["step_id"] in steps or row["next_step_id"] in steps
+    ]
 
 
 def _match_calls_again(out: Path, loaders: dict[str, Loader]) -> None:

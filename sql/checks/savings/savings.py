@@ -20,7 +20,7 @@ READS = {
         SELECT
             dense.job, o.position, e.source, e.target, e.length_ns, e.slack_ns,
             CASE
-                WHEN o.is_cut THEN 1 WHEN e.kind = 'twin' THEN 2 WHEN e.kind = 'guess' THEN 3
+                WHEN o.closes_circle THEN 1 WHEN e.kind = 'twin' THEN 2 WHEN e.kind = 'guess' THEN 3
                 WHEN e.work = 'absent' THEN 4 WHEN e.work = 'blocking' THEN 5 ELSE 0
             END AS special
         FROM replay_edges AS e

@@ -15,16 +15,16 @@ READS = {"edges": "SELECT edge, source, target FROM replay_edges ORDER BY member
 COLUMNS = {
     "edge": ("BIGINT", "its row in replay_edges"),
     "position": ("BIGINT", "its place in the order"),
-    "is_cut": ("BOOLEAN", "it would close a circle, and is left out of every walk"),
+    "closes_circle": ("BOOLEAN", "it would close a circle, and is left out of every walk"),
 }
 
 
 def run(edges: pa.Table) -> pa.Table:
-    order, is_cut = sort_edges(to_numpy(edges["source"]), to_numpy(edges["target"]))
+    order, closes_circle = sort_edges(to_numpy(edges["source"]), to_numpy(edges["target"]))
     return pa.table(
         {
             "edge": from_numpy(to_numpy(edges["edge"])[order]),
             "position": from_numpy(np.arange(len(order))),
-            "is_cut": from_numpy(is_cut[order].astype(np.int8)),
+            "closes_circle": from_numpy(closes_circle[order].astype(np.int8)),
         }
     )

@@ -92,8 +92,6 @@ numbered AS (
         -- Without the waits between streams, nothing but time says what a call or the next kernel waited for.
         bool_or(i.role = 'call') OVER device AND NOT bool_or(i.role = 'event_wait') OVER device AS lacks_events
     FROM in_steps AS i
-    INNER JOIN (SELECT DISTINCT piece, if(is_whole, NULL, step_id) AS step_id FROM replay_windows) AS p ON i.piece = p.piece
-    WHERE p.step_id IS NULL OR i.step_id = p.step_id
     WINDOW device AS (PARTITION BY i.piece, i.member)
 )
 
