@@ -193,7 +193,7 @@ def test_an_event_far_past_the_limit_is_refused(tmp_path):
 
 
 BUSY = {
-    "kernel_runs": "start_ns, duration_ns, name",
+    "kernel_records": "start_ns, duration_ns, name",
     "comm_runs": "start_ns, duration_ns, name",
     "computing_stretches": "*",
     "rec_steps": "step_id",
@@ -219,7 +219,7 @@ def test_a_trace_whose_times_went_through_doubles_still_pairs_with_the_table(bus
     events = json.loads((output / "trace_view.json").read_text())
     rounded = [event | {"ts": float(event["ts"])} if "ts" in event else event for event in events]
     (output / "trace_view.json").write_text(json.dumps(rounded))
-    assert read_records(output, kernel_runs=BUSY["kernel_runs"])["kernel_runs"] == busy["kernel_runs"]
+    assert read_records(output, kernel_records=BUSY["kernel_records"])["kernel_records"] == busy["kernel_records"]
 
 
 def test_a_cut_off_trace_is_named_on_stderr_and_the_rest_is_used(busy, output, cli, tmp_path):
@@ -235,10 +235,10 @@ def test_a_cut_off_trace_is_named_on_stderr_and_the_rest_is_used(busy, output, c
 def test_a_table_whose_times_were_rounded_or_lost_takes_those_of_the_trace(busy, output):
     path = output / "kernel_details.csv"
     written, kernels = path.read_text(), "start_ns, duration_ns, name, op_type"
-    clean = read_records(output, kernel_runs=kernels)
+    clean = read_records(output, kernel_records=kernels)
     for spoil in (lambda time: repr(float(time[0])), lambda time: f"{float(time[0]):.5E}"):
         path.write_text(re.sub(r"\d{16}\.\d+\t", spoil, written))
-        found = read_records(output, kernel_runs=kernels, comm_runs=BUSY["comm_runs"])
+        found = read_records(output, kernel_records=kernels, comm_runs=BUSY["comm_runs"])
         assert found == clean | {"comm_runs": busy["comm_runs"]}
 
 
