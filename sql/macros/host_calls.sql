@@ -21,7 +21,8 @@ CREATE MACRO operator_family(name) AS CASE
 END;
 
 -- The calls that run a whole graph.
-CREATE MACRO is_graph_launch(name) AS regexp_matches(name, '^aclmdl(RI)?Execute|^ModelExecute$');
+CREATE MACRO is_graph_launch(name) AS
+starts_with(name, 'aclmdlExecute') OR starts_with(name, 'aclmdlRIExecute') OR name = 'ModelExecute';
 
 -- What a host thread is doing while in a call, if the call says. A range or a Python frame says nothing by being open.
 CREATE MACRO call_activity(level, name) AS CASE

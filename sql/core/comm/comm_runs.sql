@@ -26,7 +26,6 @@ exchanges AS (
         g.*,
         o.name,
         o.op_type,
-        k.end_ns AS busy_until_ns,
         FALSE AS is_aicpu,
         coalesce(nullif(regexp_extract(r.kind, 'dispatch|combine|barrier'), ''), 'exchange') AS kind,
         (SELECT coalesce(max(c.op_uid), 0) FROM rec_comm_ops AS c) + row_number() OVER (ORDER BY k.task_uid) AS op_uid,

@@ -2,10 +2,10 @@
 -- version: 1
 -- grain: device_id, start_ns
 -- scope: private
-WITH calls AS (
+WITH calls AS MATERIALIZED (
     SELECT c.*
     FROM host_calls AS c
-    WHERE c.level IN ('acl', 'model') AND is_graph_launch(c.name)
+    WHERE is_graph_launch(c.name)
 ),
 
 -- The call queues a task that starts the graph. Where the capture has none, a run can begin as soon as the call does.
@@ -16,7 +16,7 @@ starters AS (
         c.call_uid
     FROM tasks AS t
     INNER JOIN calls AS c ON t.connection_id = c.connection_id
-    WHERE t.task_type = 'MODEL_EXECUTE'
+    WHERE t.host_task_type = 'MODEL_EXECUTE'
 ),
 
 runs AS (

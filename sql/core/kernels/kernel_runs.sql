@@ -13,6 +13,7 @@ SELECT
     start_ns,
     duration_ns,
     end_ns,
+    busy_until_ns,
     e.operator_id IS NOT NULL AS is_exchange,
     is_communication OR is_exchange AS is_communication,
     is_warmup

@@ -4,18 +4,18 @@
 -- scope: private
 WITH distinct_records AS (
     SELECT DISTINCT
-        operator_id, name, op_type, core_type, host_type, op_state, hf32, block_num, mix_block_num,
+        name, op_type, core_type, host_type, op_state, hf32, block_num, mix_block_num,
         input_shapes, input_data_types, input_formats, output_shapes, output_data_types, output_formats
     FROM kernel_records
-    UNION ALL
+    UNION
     SELECT DISTINCT
-        operator_id, name, op_type, core_type, host_type, op_state, hf32, block_num, mix_block_num,
+        name, op_type, core_type, host_type, op_state, hf32, block_num, mix_block_num,
         input_shapes, input_data_types, input_formats, output_shapes, output_data_types, output_formats
     FROM timeless_kernels
 )
 
 SELECT
-    operator_id,
+    operator_id_of(k) AS operator_id,
     known_text(name) AS name,
     known_text(op_type) AS op_type,
     known_text(core_type) AS core_type,
@@ -31,5 +31,5 @@ SELECT
     known_text(replace(output_shapes, '"', '')) AS output_shapes,
     known_text(output_data_types) AS output_data_types,
     known_text(output_formats) AS output_formats
-FROM distinct_records
+FROM distinct_records AS k
 WHERE is_operator_kernel(name, core_type)
