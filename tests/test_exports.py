@@ -115,7 +115,7 @@ def test_calls_that_share_a_connection_are_all_in_the_timeline(run_stage):
     call = {"level": "acl", "name": "aclrtMalloc", "thread_id": 1, "connection_id": 5, "duration": 1}
     calls = [call | {"call_uid": at, "start_ns": at} for at in (1, 2)]
     devices = [{"device_id": 0}, {"device_id": 1}]
-    found = run_stage("cann_layer", "start_ns", where="start_ns > 0", rec_calls=calls, src_devices=devices)
+    found = run_stage("cann_layer", "start_ns", where="start_ns > 0", stored_calls=calls, src_devices=devices)
     assert found == [(1,), (2,)]
 
 
@@ -142,4 +142,4 @@ def test_many_threads_write_the_rows_in_order(tmp_path, monkeypatch, stage, colu
 
 def test_a_huge_variance_is_written_with_an_exponent(run_stage):
     calls = [{"call_uid": at, "level": "acl", "name": "aclrtSetDevice", "duration": at * 2e13} for at in (0, 1)]
-    assert run_stage("csv_api_statistic", '"Variance"', rec_calls=calls) == [("1e+20",)]
+    assert run_stage("csv_api_statistic", '"Variance"', stored_calls=calls) == [("1e+20",)]

@@ -69,7 +69,7 @@ def test_real_exports_give_the_vendors_four_figures_to_the_nanosecond(shared, jo
 
 
 def test_the_replayed_capture_equals_its_source(shared):
-    wanted = {"overlap": "kind, duration_ns", "kernel_runs": "name, op_type, core_type, duration_ns, input_shapes"}
+    wanted = {"overlap": "kind, duration_ns", "kernels": "name, op_type, core_type, duration_ns, input_shapes"}
     source = read_records(shared / "captures/real/pytorch-db-level2/rank0_ascend_pt", **wanted)
     assert read_records(shared / "captures/made/cnn-replayed", **wanted) == source
 
@@ -97,7 +97,7 @@ def test_a_rank_with_reports_alone_has_a_device_a_step_and_its_calls_from_either
 @pytest.mark.parametrize("name", ["910b-eye", "310b-addcmul"])
 def test_a_cleared_prof_folder_is_read_from_its_text_export(shared, tmp_path, name):
     wanted = {
-        "kernel_runs": "name, op_type, core_type, duration_ns, input_shapes",
+        "kernels": "name, op_type, core_type, duration_ns, input_shapes",
         "rec_devices": "device_id, chip_id, cube_cores",
     }
     original = shared / "captures/real" / name

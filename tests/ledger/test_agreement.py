@@ -83,6 +83,17 @@ def test_the_summary_shows_the_totals(out):
     }
 
 
+def test_compare_shows_the_mean_step_of_the_ledger(once, analysed, cli):
+    out = analysed(job(once))
+    changes = json.loads(cli("compare", out, out, "--rank", 0, "--format", "json").stdout)
+    shown = {row["name"]: row["new_ns"] for row in changes if row["section"] == "figure"}
+    [(steps, *sums)] = rows(
+        out, f"SELECT count(DISTINCT step_id), {SUMS} FROM ledger WHERE rank = 0 AND step_id IS NOT NULL"
+    )
+    names = "e2e", "computing", "uncovered", "free", "wait", "transmit"
+    assert [shown[name] for name in names] == pytest.approx([ns / steps for ns in sums], abs=0.5)
+
+
 def test_a_late_peer_shows_as_waiting_and_the_first_step_keeps_its_start(analysed):
     out = analysed(need_shared() / "captures/real/pytorch-db-level2")
     found = rows(

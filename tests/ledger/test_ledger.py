@@ -149,6 +149,14 @@ def test_a_task_on_an_ai_core_computes_even_without_a_name(run_stage, described,
     assert run_stage("overall", "computing_ns", rec_kernels=[kernel(1, 0, 10)], **tables) == [(computing_ns,)]
 
 
+def test_the_frameworks_step_table_still_leaves_out_a_task_without_a_name(run_stage):
+    tables = {"rec_kernels": [kernel(1, 0, 10 * US)], "rec_tasks": [task(9, 20 * US, 60 * US, "KERNEL_AICORE")]}
+    found = run_stage(
+        "csv_step_trace_time", "split_part(line, ',', 2)", src_capture=[{"has_framework": True}], **tables
+    )
+    assert found == [("10.0",)]
+
+
 def test_the_lead_in_counts_for_its_step_and_not_for_e2e(run_stage):
     tables = {
         "rec_steps": [{"step_id": 1, "start_ns": 100, "end_ns": 400, "is_host_range": True}],
