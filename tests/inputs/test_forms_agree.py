@@ -102,7 +102,7 @@ def test_a_cleared_prof_folder_is_read_from_its_text_export(shared, tmp_path, na
     }
     original = shared / "captures/real" / name
     copy = writable_copy(original, tmp_path / name)
-    for database in copy.rglob("*.db"):
-        database.unlink()
+    for path in [*copy.rglob("*.db"), *copy.rglob("data/*")]:
+        path.unlink()
     assert read_records(copy, src_capture="input_kind")["src_capture"] == [("text",)]
     assert read_records(copy, **wanted) == read_records(original, **wanted)

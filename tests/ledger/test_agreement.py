@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from ascendql.comparison import compare
 from ascendql.demo import generate_job
 from support.needs import need_shared
 from support.results import rows
@@ -83,10 +84,10 @@ def test_the_summary_shows_the_totals(out):
     }
 
 
-def test_compare_shows_the_mean_step_of_the_ledger(once, analysed, cli):
+def test_compare_shows_the_mean_step_of_the_ledger(once, analysed):
     out = analysed(job(once))
-    changes = json.loads(cli("compare", out, out, "--rank", 0, "--format", "json").stdout)
-    shown = {row["name"]: row["new_ns"] for row in changes if row["section"] == "figure"}
+    [pair] = compare(out, out, rank=0).pairs
+    shown = {row["name"]: row["new_ns"] for row in pair.changes["figure"]}
     [(steps, *sums)] = rows(
         out, f"SELECT count(DISTINCT step_id), {SUMS} FROM ledger WHERE rank = 0 AND step_id IS NOT NULL"
     )

@@ -41,7 +41,7 @@ FROM (
     FROM kernel_runs
     UNION ALL
     SELECT
-        device_id, task_uid, operator_id, stream_id, task_id, known_id(model_id) AS model_id, connection_id,
+        device_id, task_uid, operator_id, stream_id, task_id, model_id, connection_id,
         start_ns, duration_ns, NULL AS end_ns, is_communication, is_warmup
     FROM timeless_kernels
 ) AS k

@@ -4,7 +4,7 @@
 -- grain: task_uid
 -- scope: private
 SELECT
-    k.*,
+    k.* REPLACE (known_id(k.model_id) AS model_id),
     whole_ns(k.duration) AS duration_ns,
     is_comm_kernel(k.name) AS is_communication,
     FALSE AS is_warmup,
