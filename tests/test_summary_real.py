@@ -100,8 +100,10 @@ def test_steps_give_the_frameworks_step_table(shared, analysed, run):
         found = rows(analysed(table.parents[1]), f"SELECT {ours} FROM step_overall ORDER BY step_id")
         for mine, theirs in zip(found, read_csv(table), strict=True):
             expected = [1000 * float(theirs[column]) for column in columns]
-            assert mine[:5] == pytest.approx(expected[:5], abs=1)
+            assert mine[:4] == pytest.approx(expected[:4], abs=1)
+            # The framework's bubble misses the waiting in batchSendRecv, which only the pipeline has.
+            assert (expected[4], mine[4] != 0) == (0, run == "pytorch-4ranks-partial")
             # The framework takes these two from instants that it has rounded to 0.25 us.
             assert mine[5] == pytest.approx(expected[5], abs=500)
         # In a text export, the Stage of any other step also has the gap up to the next step's first kernel.
-        assert mine[6] == pytest.approx(expected[6], abs=500)
+        assert mine[6] + (mine[4] or 0) == pytest.approx(expected[6], abs=500)

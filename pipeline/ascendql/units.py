@@ -45,6 +45,11 @@ def millis(ns: float | None) -> str:
     return scaled(ns, 1e6, ",.3f")
 
 
+def as_mean_count(count: float) -> str:
+    """A small mean keeps its fraction, so that something that ran in one step of four is not 0."""
+    return f"{count:.2g}" if count < 10 else as_number(count)
+
+
 def as_count(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 

@@ -42,8 +42,8 @@ CREATE MACRO ledger_evidence(this_device, condition, shown) AS concat(
 CREATE MACRO is_launch_gap(kind, cause) AS kind = 'unexplained' OR (kind = 'host_wait' AND cause IN ('operator', 'unrecorded'));
 
 CREATE MACRO eager_idle_condition(this_device) AS concat(
-    '(kind = ''unexplained'' OR cause IN (''operator'', ''unrecorded'')) AND step_id IN (SELECT step_id FROM steps WHERE ',
-    this_device, ' AND kind = ''decode'' AND replayed_share < ', threshold('eager_step_share'), ')'
+    '(kind = ''unexplained'' OR cause IN (''operator'', ''unrecorded'')) AND start_ns < (SELECT max(s.end_ns) FROM steps AS s WHERE ',
+    this_device, ' AND s.step_id = ledger.step_id AND s.kind = ''decode'' AND replayed_share < ', threshold('eager_step_share'), ')'
 );
 
 CREATE MACRO unless_eager(this_device, has_eager) AS

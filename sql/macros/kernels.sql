@@ -23,12 +23,12 @@ END;
 
 CREATE MACRO exact_sum(numbers) AS CASE WHEN list_count(numbers) = len(numbers) THEN list_sum(numbers) END;
 
--- NULL if a dimension or a type is unknown.
-CREATE MACRO summed_bytes(tensors, data_types) AS
-exact_sum(list_transform(
+-- The bytes of each tensor; NULL if a dimension or its type is unknown.
+CREATE MACRO bytes_by_slot(tensors, data_types) AS
+list_transform(
     list_zip(tensors, data_types[1:len(tensors)]),
     LAMBDA slot: if(len(slot[1]) = 0, 0, elements(slot[1]) * tensor_bytes(slot[2]))
-));
+);
 
 -- The roles of kernel_patterns that do a model's matrix arithmetic.
 CREATE MACRO is_attention_role(role) AS ends_with(role, 'attention');

@@ -88,11 +88,13 @@ def test_step_times_calls_and_links_are_the_vendors(shared, analysed, answers):
     folder = shared / "expected/real" / answers
     out = analysed(shared / "captures/real" / folder.parent.name, emit="parquet")
 
-    theirs = "computing communication_not_overlapped communication free stage bubble preparing"
-    ours = "computing_ns, uncovered_ns, communication_ns, free_ns, stage_ns, bubble_ns, preparing_ns"
+    # The vendor's bubble is only its receive calls. What it takes out of the stage, it leaves in the bubble.
+    theirs = "computing communication_not_overlapped communication free stage+bubble preparing"
+    ours = "computing_ns, uncovered_ns, communication_ns, free_ns, stage_ns + bubble_ns, preparing_ns"
     for row in read_csv(folder / "ClusterStepTraceTime.csv"):
         [found] = rows(out, f"SELECT {ours} FROM rank_steps WHERE rank = {row['index']} AND step_id = {row['step']}")
-        assert found == pytest.approx([float(row[name]) * 1000 for name in theirs.split()], abs=1000)
+        expected = [sum(float(row[name]) * 1000 for name in names.split("+")) for names in theirs.split()]
+        assert found == pytest.approx(expected, abs=1000)
 
     calls = {
         (int(row["rank_id"]), row["hccl_op_name"]): float(row["elapsed_time"]) * MS

@@ -16,12 +16,12 @@ def loss(bytes_moved, operator="Exp", **tables):
 
 def decoding(share, *others):
     steps = [
-        {"step_id": n, "kind": "decode", "replayed_share": s, "duration_ns": MS} for n, s in enumerate((share, *others))
+        {"step_id": n, "kind": "decode", "replayed_share": s, "duration_ns": MS, "end_ns": 50}
+        for n, s in enumerate((share, *others))
     ]
-    gaps = [
-        {"kind": "host_wait", "cause": "operator", "duration_ns": ns, "step_id": step}
-        for step, ns in ((0, 5 * MS), (9, 3 * MS))
-    ]
+    # The second gap follows the step's last kernel.
+    gap = {"kind": "host_wait", "cause": "operator", "step_id": 0}
+    gaps = [gap | {"start_ns": 49, "duration_ns": 5 * MS}, gap | {"start_ns": 50, "duration_ns": 3 * MS}]
     return {"steps": steps, "ledger": gaps}
 
 

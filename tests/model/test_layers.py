@@ -40,6 +40,7 @@ MODELS = {
     "dense and experts in turn": [DENSE, MOE] * 4,
     "three linear to one full": [LINEAR, LINEAR, LINEAR, DENSE] * 3,
     "like matmuls within a layer": [SPLIT] * 4,
+    "no attention": ["norm mm:up act mm:down add"] * 4,
     "latent attention": [LATENT] * 4,
     "one layer with more kernels": [DENSE] * 2 + [DENSE.replace("act", "cast act cast")] + [DENSE] * 3,
 }
@@ -133,6 +134,17 @@ def test_passes_of_other_sizes_are_other_steps():
     prefill = join(START, [DENSE.replace("mm:", "mm:long")] * 3, HEAD, SAMPLE)
     decode = join(START, [DENSE] * 3, HEAD, SAMPLE)
     assert [len(step.split()) for step in steps(join(prefill, decode, decode))] == [len(decode.split())] * 3
+
+
+@both_ways
+def test_the_head_alone_parts_two_passes(named):
+    step = join([FUSED] * 3, "mm:head")
+    assert steps(join([step] * 3), named=named) == [step] * 3
+
+
+def test_layers_are_found_where_no_kernel_is_known_to_use_the_cube():
+    body = " ".join(f"kernel{n}" for n in range(9))
+    assert layers(join("start", [body] * 5, "end", UPDATE), named=False) == forward([body] * 5)
 
 
 def test_a_draft_layer_belongs_to_the_step_before_it():

@@ -19,7 +19,7 @@ ROLES = {
     "conv": "Conv2D Conv2DBackpropFilter",
     "norm": "AddRmsNormBias LayerNormV3",
     "optimizer": "ApplyAdamWV2 ForeachAddList",
-    None: "LpNormV2 CombinedNonMaxSuppression ArgMaxWithValue ForeachCopy",
+    None: "LpNormV2 CombinedNonMaxSuppression ArgMaxWithValue ForeachCopy HadamardQuant",
 }
 
 
@@ -205,3 +205,30 @@ def test_a_layer_differs_if_it_stands_above_its_like(run_stage):
         "model_layers", "capture_id, layer", where="is_slower", layers=layers, model_devices=devices, top_choices=[{}]
     )
     assert found == [("a", 4)]
+
+
+def test_where_graphs_are_replayed_passes_are_the_steps_and_ranges_only_name_them(run_stage):
+    """The host is a step ahead, so the first replay runs after the second range has begun."""
+    calls = [{"name": f"step[DECODE bs={n}]", "start_ns": 100 * n, "end_ns": 100 * n + 20} for n in (1, 2)]
+    passes = [{"step_id": n, "start_ns": 100 * n + 90, "end_ns": 100 * n + 180} for n in (1, 2)]
+    prepared = [{"step_id": n, "issue_ns": 100 * n + 5, "is_replayed": False, "start_ns": 100 * n + 90} for n in (1, 2)]
+    replayed = [{"step_id": n, "is_replayed": True, "start_ns": 100 * n + 110 + at} for n in (1, 2) for at in range(3)]
+    tables = {"framework_calls": calls, "forward_passes": passes, "work_launches": prepared + replayed}
+    tables |= {"devices": [{}], "kernel_runs": [{"model_id": 1}], "part_totals": [], "kernels": []}
+    assert run_stage("steps", "step_id, source, tokens", **tables) == [(1, "pass", 1), (2, "pass", 2)]
+
+
+def test_the_scopes_of_vllm_ascend_make_a_step(run_stage):
+    names = ["prepare input", "forward", "post process", "sample_token", "other"] * 2
+    calls = [{"name": name, "start_ns": 10 * at, "end_ns": 10 * at + 9} for at, name in enumerate(names)]
+    assert run_stage("serving_ranges", "start_ns, end_ns", framework_calls=calls) == [(0, 39), (50, 89)]
+
+
+def test_launches_tell_phase_and_block(run_stage):
+    sources = [{"module": "Qwen3Attention_0", "is_backward": True}, {"module": "Linear_2"}, {}]
+    tables = {
+        "launch_sources": [{"call_uid": n} | source for n, source in enumerate(sources)],
+        "work_launches": [{"task_uid": n, "framework_uid": n, "issue_ns": 10 * n} for n in range(3)],
+        "framework_calls": [{"name": "Optimizer.step#SGD.step", "start_ns": 15, "end_ns": 25}],
+    }
+    assert run_stage("launch_hints", **tables) == [(0, "backward", "attention"), (2, "optimizer", None)]

@@ -7,7 +7,7 @@ import typer
 
 from ascendql.cli.arguments import Format, FormatOption, Out
 from ascendql.cli.printing import print_json, print_paragraph, print_rows
-from ascendql.units import UNKNOWN, as_count, as_percent, as_time, millis, scaled
+from ascendql.units import UNKNOWN, as_count, as_mean_count, as_percent, as_time, millis, scaled
 
 Row = dict[str, Any]
 
@@ -106,7 +106,7 @@ def _print_roles(roles: list[Row], limit: int) -> None:
             _shortened(row["role"] or UNKNOWN, 16),
             row["stage"] if row["stage"] is not None else "",
             row["ranks"] or UNKNOWN,
-            f"{row['calls']:,.3g}" if row["calls"] < 10 else f"{row['calls']:,.0f}",
+            as_mean_count(row["calls"]),
             scaled(row["size_bytes"], 1e6),
             millis(row["duration_ns"]),
             millis(row["wait_ns"]),

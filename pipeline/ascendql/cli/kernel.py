@@ -65,6 +65,7 @@ def _print_card(card: Card) -> None:
         "inputs": _tensors(card, "input"),
         "outputs": _tensors(card, "output"),
         "time": f"mean {as_time(card['mean_ns'])}; {spread}",
+        "note": card["role"] == "exchange" and "its time includes waiting for other ranks, which no tuning removes",
         "outside": _outside(card),
         "blocks": _blocks(card),
         "arithmetic": _arithmetic(card),

@@ -10,7 +10,7 @@ import typer
 from ascendql.cli.arguments import CaptureOption, DeviceOption, Format, FormatOption, Out, RankOption, StepOption
 from ascendql.cli.printing import print_paragraph, print_rows, print_warning
 from ascendql.compat import StrEnum
-from ascendql.units import as_count, as_percent, as_time, millis, scaled
+from ascendql.units import as_count, as_mean_count, as_percent, as_time, millis, scaled
 
 Row = dict[str, Any]
 
@@ -83,8 +83,9 @@ def _introduction(device: Row, has_stages: bool) -> str:
     if device["mfu"] is None:
         return text
     chip = f"{device['cube_cores']} cores at {scaled(device['core_mhz'], spec='.0f')} MHz, {device['peak_source']}"
+    at_least = "at least " * ((device["coverage"] or 0) < _ALL_KNOWN)
     return (
-        f"{text}\nMFU {as_percent(device['mfu'])}: {device['flops'] / 1e12:,.3f} TFLOP a step, at a peak of "
+        f"{text}\nMFU {at_least}{as_percent(device['mfu'])}: {device['flops'] / 1e12:,.3f} TFLOP a step, at a peak of "
         f"{device['peak_tflops']:.1f} TFLOPS ({'as set' if device['peak_source'] == 'set' else chip}).\n"
         f"FLOPs are known for {as_percent(device['coverage'])} of the cube kernels' time."
     )
@@ -95,7 +96,7 @@ def _print_parts(parts: list[Row], by: Part) -> None:
     rows = [
         [
             *(row[key] or UNPLACED for key in keys),
-            f"{row['kernels']:,.0f}",
+            as_mean_count(row["kernels"]),
             millis(row["kernel_ns"]),
             as_percent(row["share"]),
             *_work(row, parts),

@@ -8,7 +8,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ascendql.engine.columns import to_numpy
-from ascendql.model.sequence import HEAVY, LETTERS, OTHER, Sequence
+from ascendql.model.sequence import HEAVY, LETTERS, MAYBE_HEAVY, OTHER, Sequence
 
 Rows = NDArray[np.intp]
 Integers = NDArray[np.int64]
@@ -58,10 +58,10 @@ def _spell(operators: pa.Table) -> list[Integers]:
     rows = operators.to_pylist()
     letters = [LETTERS.get(row["role"], OTHER) for row in rows]
     # A cube kernel of unknown name counts as a matmul. Some chips and level 0 do not tell cube kernels from others.
-    if any(row["is_cube"] is False for row in rows):
+    if {row["is_cube"] for row in rows} >= {True, False}:
         letters = ["M" if row["is_cube"] and not row["role"] else c for row, c in zip(rows, letters, strict=True)]
-    elif not any(row["role"] == "matmul" or row["role"] == "conv" for row in rows):
-        letters = ["M" if c == OTHER else c for c in letters]
+    elif not any(map(HEAVY.match, letters)):
+        letters = [MAYBE_HEAVY if c == OTHER else c for c in letters]
     numbers: dict[object, int] = {}
     spelled = []
     for row, letter in zip(rows, letters, strict=True):

@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from ascendql.model.edges import layer_edges
-from ascendql.model.sequence import EXPERTS, HEAVY, Pass, Sequence, count_heavy, places, shared
+from ascendql.model.sequence import EXPERTS, HEAVY, MAYBE_HEAVY, Pass, Sequence, count_heavy, places, shared
 
 # Anchors that are further apart are in different passes. This bounds the work per anchor.
 LONGEST_LAYER = 4000
-# Without a name to go by, a repetition needs this many heavy kernels and this many runs to be taken for layers.
-FEWEST_HEAVY, FEWEST_LAYERS = 3, 3
+# Without a name to go by, a repetition needs this many heavy kernels, kernels in all and runs to be taken for layers.
+FEWEST_HEAVY, FEWEST_KERNELS, FEWEST_LAYERS = 2, 4, 3
 # Where not even cube kernels can be told from others, the optimizer's short loops would pass for layers.
 FEWEST_BLIND = 8
 # So many more small kernels than its neighbour has make a segment the border between two passes.
@@ -42,7 +42,7 @@ class _Finder:
         self.passes: list[Pass] = []
         self.taken = bytearray(len(kernels.roles))
         self.has_embedding = "E" in kernels.roles
-        self.fewest_heavy = FEWEST_HEAVY if kernels.roles.strip("M") else FEWEST_BLIND
+        self.fewest_heavy = FEWEST_BLIND if MAYBE_HEAVY in kernels.roles else FEWEST_HEAVY
         # By the number of layers: where a forward pass of that depth ends, and the heavy kernels of its layers.
         self.forward_passes: dict[int, tuple[int, int]] = {}
 
@@ -71,7 +71,7 @@ class _Finder:
             heavy += found
         for numbers in sorted(pairs.values(), key=len, reverse=True):
             free = [n for n in numbers if not self.taken[heavy[n]]]
-            close = sum(b - a < self.fewest_heavy for a, b in pairwise(free))
+            close = sum(b - a < self.fewest_heavy or heavy[b] - heavy[a] < FEWEST_KERNELS for a, b in pairwise(free))
             if len(free) >= FEWEST_LAYERS and close <= len(free) // 10:
                 yield [heavy[n] for n in free]
 
@@ -122,7 +122,7 @@ class _Finder:
             like = next((m for m in near if ends[m] == ends[n]), near[0])
             own, other = roles[slice(*segments[n])], roles[slice(*segments[like])]
             extra = len(own) - len(other)
-            if extra < 2 or 4 * shared(body, bodies[like]) < 3 * len(other):
+            if extra < 1 or 4 * shared(body, bodies[like]) < 3 * len(other):
                 continue
             if len(EXPERTS.findall(own)) > len(EXPERTS.findall(other)) or (letter == "a" and "A" in own):
                 continue
@@ -145,7 +145,7 @@ class _Finder:
         counts = Counter(kernels.types[start:end] for start, end in pairwise(run))
         recurring = sum(count for count in counts.values() if count > 1)
         alike = sum(5 * shared(a, b) >= 2 * max(len(a), len(b)) for a, b in pairwise(bodies))
-        return 2 * recurring >= len(bodies) and 2 * alike >= len(bodies) - 1 and len(set(bodies[-1])) >= FEWEST_HEAVY
+        return 2 * recurring >= len(bodies) and 2 * alike >= len(bodies) - 1 and len(set(bodies[-1])) >= FEWEST_KERNELS
 
     def looks_backward(self, run: list[int]) -> bool:
         """Without names: as deep as an earlier forward pass, with a second matmul for each of its matmuls."""

@@ -34,8 +34,10 @@ LETTERS = {
     "ones": "1",
 }
 OTHER = "."
+# Stands for OTHER where the capture does not tell cube kernels from the rest, so that any kernel may be heavy.
+MAYBE_HEAVY = "B"
 # The kernels that carry a layer. Copies and casts come and go between them, but these repeat exactly.
-HEAVY = re.compile("[AMCGX]", re.IGNORECASE)
+HEAVY = re.compile("[ABMCGX]", re.IGNORECASE)
 EXPERTS = re.compile("[GXR]", re.IGNORECASE)
 
 

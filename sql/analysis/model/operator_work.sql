@@ -19,6 +19,15 @@ WITH tensors AS MATERIALIZED (
     INNER JOIN operator_roles AS r USING (operator_id)
 ),
 
+sizes AS MATERIALIZED (
+    SELECT
+        *,
+        bytes_by_slot(inputs, input_types) AS input_bytes,
+        if(outputs IS NULL, [0], bytes_by_slot(outputs, output_types)) AS output_bytes,
+        elements(outputs[1]) AS output_elements
+    FROM tensors
+),
+
 matrices AS MATERIALIZED (
     SELECT
         operator_id,
@@ -113,13 +122,13 @@ SELECT
                 'indexing', 'embedding', 'kv_cache', 'grouped_matmul', 'fused_experts', 'exchange', 'attention_helper',
                 'paged_attention', 'decode_attention', 'inference_attention'
             ) THEN NULL
-        WHEN t.role IN ('zeros', 'ones') THEN summed_bytes(t.outputs, t.output_types)
+        WHEN t.role IN ('zeros', 'ones') THEN nullif(exact_sum(t.output_bytes), 0)
         -- Adam writes the weights and both moments in place.
-        WHEN contains(t.kind, 'adam') AND elements(t.outputs[1]) IS NULL
-            THEN summed_bytes(t.inputs, t.input_types) + summed_bytes(t.inputs[:3], t.input_types)
-        ELSE summed_bytes(t.inputs, t.input_types) + if(t.outputs IS NULL, 0, summed_bytes(t.outputs, t.output_types))
+        WHEN t.role = 'optimizer' AND contains(t.kind, 'adam') AND t.output_elements IS NULL
+            THEN exact_sum(t.input_bytes) + list_sum(t.input_bytes[1:3])
+        ELSE exact_sum(t.input_bytes) + exact_sum(t.output_bytes)
     END AS BIGINT) AS bytes_moved,
-    elements(t.outputs[1]) AS output_elements,
+    t.output_elements,
     TRY_CAST(CASE
         WHEN t.role IN ('matmul', 'fused_matmul') AND NOT contains(t.output_formats[1], 'FRACTAL')
             THEN elements(t.outputs[1][:-2])
@@ -130,7 +139,7 @@ SELECT
         CASE WHEN starts_with(t.kind, 'fusedinferattention') THEN coalesce(t.inputs[7][1], t.inputs[6][1], t.inputs[15][1]) END
         AS BIGINT
     ) AS requests
-FROM tensors AS t
+FROM sizes AS t
 LEFT JOIN matmuls AS m USING (operator_id)
 LEFT JOIN attentions AS a USING (operator_id)
 LEFT JOIN convolutions AS c USING (operator_id)

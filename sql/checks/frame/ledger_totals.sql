@@ -9,7 +9,7 @@ SELECT
     cause,
     host_call,
     -- The launch gaps of a decode step that ran without a graph have a finding of their own.
-    e.step_id IS NOT NULL AND is_launch_gap(kind, cause) AS is_eager,
+    coalesce(start_ns < e.work_end_ns AND is_launch_gap(kind, cause), FALSE) AS is_eager,
     count(*) AS stretches,
     sum(duration_ns)::BIGINT AS total_ns
 FROM ledger

@@ -6,6 +6,7 @@
 SELECT
     capture_id,
     device_id,
-    step_id
+    step_id,
+    end_ns AS work_end_ns
 FROM steps
 WHERE kind = 'decode' AND replayed_share < threshold('eager_step_share')

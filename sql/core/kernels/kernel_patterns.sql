@@ -44,7 +44,13 @@ WITH roles (priority, role, patterns) AS (
     (19, 'activation', ['%swiglu%', '%gelu%']),
     (20, 'embedding', ['embedding%']),
     (21, 'loss', ['%loss%', '%crossentropy%']),
-    (22, 'optimizer', ['%adam%', 'applymomentum%', 'sgd%', 'foreachaddlist%', 'foreachaddc%', 'foreachlerp%']),
+    (
+        22, 'optimizer',
+        [
+            'apply%adam%', 'adam%', '%adamw%', '%fusedadam%', 'applymomentum%', 'sgd%',
+            'foreachaddlist%', 'foreachaddc%', 'foreachlerp%'
+        ]
+    ),
     (23, 'sampling', ['%topktopp%', 'argmaxv_', '%sample%triton%', 'rejection%sample%', 'multinomial%']),
     (24, 'layout', ['transdata%']),
     (25, 'ones', ['oneslike%', 'fill', 'fillv_', 'filld']),

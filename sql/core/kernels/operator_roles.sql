@@ -33,7 +33,7 @@ SELECT
         WHEN m.role IS NULL AND is_cube AND contains(concat(k.input_formats, k.output_formats), 'FRACTAL_Z') THEN 'conv'
         ELSE m.role
     END AS role,
-    coalesce(regexp_matches(k.kind, 'grad(v\d|d|aicore)?$|backprop|backward'), FALSE) AS is_gradient,
+    coalesce(regexp_matches(k.kind, 'grad(v\d|d|aicore)?$|backprop|backward|bwd'), FALSE) AS is_gradient,
     is_gradient OR coalesce(regexp_matches(k.name, '^aclnn[^_]*Backward|^Gradients/'), FALSE) AS is_backward
 FROM kinds AS k
 LEFT JOIN matches AS m USING (kind)

@@ -32,9 +32,10 @@ SELECT
     s.start_ns,
     greatest(
         s.end_ns, k.last_ns, c.last_ns,
-        -- The framework's steps follow each other; what lies between them is the profiler's bookkeeping.
+        -- The framework's steps follow each other; what lies between them is the profiler's bookkeeping. Between
+        -- two forward passes, the host takes the result of one and schedules the next.
         CASE
-            WHEN s.source = 'framework' AND lead(s.step_id) OVER in_time = s.step_id + 1
+            WHEN s.source IN ('framework', 'pass') AND lead(s.step_id) OVER in_time = s.step_id + 1
                 THEN lead(s.start_ns) OVER in_time
         END
     ) AS end_ns,
