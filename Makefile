@@ -3,6 +3,8 @@ VENV ?= .venv
 OUT ?= out
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+# Lints the report's JavaScript and CSS. Only `make lint` needs npm.
+BIOME ?= npx --yes @biomejs/biome@2.6.9
 
 .PHONY: analyze quick test lint docs snapshots bench
 
@@ -26,6 +28,7 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/sqruff lint --parsing-errors sql
+	$(BIOME) ci --error-on-warnings
 
 docs: $(VENV)/.installed
 	$(BIN)/ascendql stages --markdown > docs/tables.md

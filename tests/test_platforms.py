@@ -9,10 +9,8 @@ import sys
 
 import pytest
 import sqlglot
-from jinja2 import DictLoader, Environment
 
 import ascendql
-from ascendql.emit.report.render import _TemplateCache
 from ascendql.errors import AscendqlError
 from ascendql.library import load_graph
 from support.fruit import build_in, stage
@@ -98,17 +96,6 @@ def test_a_damaged_stage_cache_is_made_again(tmp_path, damage):
     whole = (tmp_path / "cache.json").read_bytes()
     (tmp_path / "cache.json").write_bytes(damage(whole))
     assert (build_in(tmp_path).stages, (tmp_path / "cache.json").read_bytes()) == (first.stages, whole)
-
-
-def test_a_damaged_template_cache_is_made_again(tmp_path):
-    def render():
-        cache = _TemplateCache(str(tmp_path), "%s")
-        return Environment(loader=DictLoader({"a": "{{ 1 + 1 }}"}), bytecode_cache=cache).get_template("a").render()
-
-    render()
-    [file] = tmp_path.iterdir()
-    file.write_bytes(file.read_bytes()[:20])
-    assert render() == "2"
 
 
 def test_no_lambda_is_written_with_an_arrow_which_duckdb_2_refuses():

@@ -29,6 +29,27 @@ def term(lang: str, group: str, value: str) -> str:
     return say(lang, f"{group}.{value}") if value in _phrases()[group] else value
 
 
+def phrase_group(group: str) -> dict[str, list[str]]:
+    return _phrases()[group]
+
+
+class Phrase(str):
+    """English text that can be said in the other languages too."""
+
+    texts: dict[str, str]
+
+
+def phrase(key: str, /, **values: object) -> Phrase:
+    """A value may be a phrase itself."""
+    made = Phrase(say("en", key, **values))
+    made.texts = {lang: say(lang, key, **{n: in_language(lang, v) for n, v in values.items()}) for lang in LANGUAGES}
+    return made
+
+
+def in_language(lang: str, text: object) -> str:
+    return text.texts[lang] if isinstance(text, Phrase) else str(text)
+
+
 def phrase_source() -> Stage:
     """The part of the catalogue that stages read, through the macros `phrase` and `sentences`."""
     rows = (

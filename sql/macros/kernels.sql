@@ -90,3 +90,14 @@ SELECT
     CAST(list_aggregate(all_durations, 'quantile_cont', 0.95) AS BIGINT) AS p95_ns,
     list_max(all_durations) AS max_ns
 FROM by_group;
+
+-- The cores that a kernel can use. A chip that has cores of both kinds has two vector cores to each cube core.
+CREATE MACRO core_count(core_type, cube_cores, vector_cores) AS CASE
+    WHEN core_type IN ('AI_CORE', 'MIX_AIC') THEN cube_cores
+    WHEN core_type IN ('AI_VECTOR_CORE', 'MIX_AIV') THEN coalesce(vector_cores, 2 * cube_cores)
+END;
+
+-- A cube kernel whose arithmetic is unknown may be at its roof however few bytes it moves.
+CREATE MACRO has_roof(peak_share, core_type, role) AS NOT coalesce(
+    peak_share IS NULL AND core_type IN ('AI_CORE', 'MIX_AIC') AND is_cube_role(role), FALSE
+);

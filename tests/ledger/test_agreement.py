@@ -7,6 +7,7 @@ import pytest
 from ascendql.comparison import compare
 from ascendql.demo import generate_job
 from support.needs import need_shared
+from support.reports import embedded
 from support.results import rows
 from support.samples import SYNTHETIC
 
@@ -114,3 +115,32 @@ def test_the_time_until_the_profiler_stops_is_outside(analysed):
         ("computing", 0),
         ("outside", 701),
     ]
+
+
+def test_the_report_shows_the_totals_and_the_costs_of_findings(out):
+    data = embedded(out)
+    times = ("e2e_ns", "computing_ns", "uncovered_ns", "free_ns", "wait_ns", "transmit_ns")
+    overall = rows(out, f"SELECT {', '.join(times)} FROM overall ORDER BY rank, capture_id, device_id")
+    assert [tuple(device[name] for name in times) for device in data["devices"]] == overall
+    for number, device in enumerate(data["devices"]):
+        if not device["kernel_count"]:
+            continue
+        for step, figures in [(None, device), *((c["step"], c) for c in data["cells"] if c["device"] == number)]:
+            idle, calls = (
+                [r for r in data[t] if (r["device"], r["step"]) == (number, step)] for t in ("idle", "calls")
+            )
+            if step is None or next(row["is_detailed"] for row in data["steps"] if row["step"] == step):
+                lead_in = device["lead_in_ns"] if step is None else 0
+                assert sum(row["total_ns"] for row in idle) == figures["free_ns"] + lead_in
+                assert sum(row["uncovered_ns"] for row in calls) == figures["uncovered_ns"]
+                assert sum(row["wait_ns"] or 0 for row in calls) == (figures["wait_ns"] or 0)
+    costs = {(finding["check"], finding["cost_ns"]) for finding in data["findings"]["listed"]}
+    assert costs == set(rows(out, "SELECT check_id, cost_ns FROM findings"))
+
+
+def test_the_report_and_compare_give_the_same_step(once, analysed):
+    out = analysed(job(once))
+    cells = embedded(out)["cells"]
+    for pair in compare(out, out).pairs:
+        steps = [cell["e2e_ns"] for cell in cells if cell["device"] == pair.new.rank]
+        assert pair.figure("step")["new_ns"] == pytest.approx(sum(steps) / len(steps), abs=1)

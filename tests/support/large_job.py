@@ -5,7 +5,7 @@ import duckdb
 from ascendql.engine.quoting import literal
 from support.results import writable_copy
 
-RANKS, STEPS, SLOW_RANK, STALLED_RANK, SLOW_SENDER = 1024, 300, 777, 130, 400
+RANKS, STEPS, SLOW_RANK, STALLED_RANK, SLOW_SENDER, WAITING_RANK = 1024, 300, 777, 130, 400, 5
 
 _EACH_RANK = f"range({RANKS}) AS r (n)"
 _OWN = f"(6000000 + hash(n, s) % 200000)::BIGINT + 1500000 * (n = {SLOW_RANK})::INT"
@@ -28,6 +28,12 @@ _TABLES = {
             n AS rank, n AS device_id, n = {SLOW_RANK} AS is_slow, if(n = {SLOW_RANK}, 'slow_compute', NULL) AS reason,
             n AS caused_wait_ns
         ) FROM one, {_EACH_RANK}
+    """,
+    "findings": f"""
+        SELECT one.* REPLACE (
+            {SLOW_RANK} AS rank, {SLOW_RANK} AS device_id, 'slow_rank' AS check_id, 'high' AS severity,
+            'Rank {SLOW_RANK} holds up the job. Rank {WAITING_RANK} waits longest for it.' AS message, NULL::VARCHAR AS facts
+        ) FROM one
     """,
     "jobs": f"SELECT one.* REPLACE ({RANKS} AS ranks_loaded, {RANKS} AS ranks_expected) FROM one",
     "comm_links": f"""

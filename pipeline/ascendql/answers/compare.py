@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import asdict, dataclass
+from functools import partial, reduce
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from ascendql.result.catalog import select_table
 from ascendql.result.connection import open_views
 from ascendql.result.manifest import read_manifest
 from ascendql.result.stages import Row, fetch_rows
+from ascendql.wording import phrase
 
 if not TYPE_CHECKING:
     __getattr__ = forward(__name__, compare="ascendql.comparison")  # Release 1.0 had it here.
@@ -84,25 +86,26 @@ def compare_results(base: Path, new: Path, rank: int | None = None) -> Compariso
     pairs = []
     for number, (left, right) in enumerate(partners):
         if empty := [side for side in SIDES if (number, side) not in steps]:
-            gaps += [f"{left if s == 'base' else right} of the {s} side is empty: no step has work." for s in empty]
+            gaps += [_about("empty", side, device=left if side == "base" else right) for side in empty]
             continue
         before, after = (steps[number, side] for side in SIDES)
         alike = "capture" not in (before["source"], after["source"]) or before["steps"] == after["steps"]
         sections = {name: changes[number, name] for name in SECTIONS}
         pairs.append(Pair(left, right, before["steps"], after["steps"], alike, sections))
     if newer:
-        warnings.append(
-            f"only the {newer} side has a ledger, so waits and the idle time before the first task are not compared. "
-            "Analyse the other side again to compare them."
-        )
+        warnings.append(_about("one_ledger", newer))
     if any(pair.changes["name"] for pair in pairs):
-        warnings.append("kernels are matched by name, since a side has no types: those need profiling level 1.")
+        warnings.append(phrase("compare.by_name"))
     return Comparison(pairs, gaps, warnings + _step_warnings(found["compared_steps"]))
 
 
 def require_pairs(comparison: Comparison) -> None:
     if not comparison.pairs:
         raise AscendqlError("\n".join(["there is nothing to compare.", *comparison.gaps]))
+
+
+def _about(key: str, side: str, /, **values: object) -> str:
+    return phrase(f"compare.{key}", side=phrase(f"compare.{side}"), **values)
 
 
 def _only_side_with_ledger(outs: dict[str, Path]) -> str | None:
@@ -133,28 +136,26 @@ def _fetch(outs: dict[str, Path], partners: list[tuple[Device, Device]], newer: 
 
 def _unpaired(devices: dict[str, list[Device]], partners: list[tuple[Device, Device]], rank: int | None) -> list[str]:
     if empty := [side for side in SIDES if not devices[side]]:
-        return [f"the {side} side has no {'device' if rank is None else f'rank {rank}'}." for side in empty]
+        return [_about("no_device" if rank is None else "no_rank", side, rank=rank) for side in empty]
     gaps = []
     for at, side in enumerate(SIDES):
         paired = {pair[at] for pair in partners}
         if alone := dict.fromkeys(str(device) for device in devices[side] if device not in paired):
-            gaps.append(
-                f"{', '.join(alone)} of the {side} side cannot be paired: each side must have it exactly once. "
-                "--rank compares one rank alone."
-            )
+            gaps.append(_about("unpaired", side, devices=", ".join(alone)))
     return gaps
 
 
 def _setting_warnings(differences: list[Row]) -> list[str]:
-    listed = "; ".join(f"{row['name']} {row['base_value']} against {row['new_value']}" for row in differences)
-    return [f"the profiler settings differ, and that alone changes times: {listed}."] if differences else []
+    listed = [phrase("compare.setting", **row) for row in differences]
+    both = partial(phrase, "compare.both")
+    return [phrase("compare.settings", listed=reduce(lambda a, b: both(a=a, b=b), listed))] if listed else []
 
 
 def _step_warnings(sides: list[Row]) -> list[str]:
-    warnings = []
+    warnings: list[str] = []
     if any(side["source"] == "capture" for side in sides):
-        warnings.append("a side marks no steps, so its whole capture counts as one. --step-marker can name the steps.")
+        warnings.append(phrase("compare.no_steps"))
     shares = [side["computing_share"] for side in sides if side["computing_share"] is not None]
     if (least := min(shares, default=1)) < MIN_COMPUTING_SHARE:
-        warnings.append(f"{1 - least:.0%} of a device's computing lies outside its steps, and is not compared.")
+        warnings.append(phrase("compare.outside", share=f"{1 - least:.0%}"))
     return warnings

@@ -1,21 +1,17 @@
 -- One row per capture that the report lists.
--- version: 1
+-- version: 2
 -- grain: position
 SELECT
-    c.capture_id,
+    row_number() OVER (ORDER BY min(d.rank), c.capture_id) AS position,
     c.path,
     c.input_kind,
     c.host,
     c.level,
-    c.cann_version,
-    c.start_ns,
     min(d.rank) AS rank,
     min(d.chip) AS chip,
-    count(d.device_id) AS devices,
-    count(*) OVER () AS all_rows,
-    row_number() OVER (ORDER BY min(d.rank), c.capture_id) AS position
+    count(*) OVER () AS all_rows
 FROM captures AS c
 LEFT JOIN devices AS d ON c.capture_id = d.capture_id
-GROUP BY c.capture_id, c.path, c.input_kind, c.host, c.level, c.cann_version, c.start_ns
+GROUP BY c.capture_id, c.path, c.input_kind, c.host, c.level
 ORDER BY position
-LIMIT 16
+LIMIT 256

@@ -1,6 +1,6 @@
 -- One row per communication group that the report lists for a job: the incomplete ones first.
--- version: 1
--- grain: position
+-- version: 2
+-- grain: job_id, place
 WITH ranked AS (
     SELECT
         *,
@@ -12,7 +12,15 @@ WITH ranked AS (
 )
 
 SELECT
-    *,
-    row_number() OVER (ORDER BY job_id, place) AS position
+    job_id,
+    place,
+    coalesce(group_name, group_hash) AS group_name,
+    role,
+    size,
+    ranks_loaded,
+    is_complete,
+    calls,
+    incomplete,
+    all_rows
 FROM ranked
-WHERE place <= 6
+WHERE place <= 100

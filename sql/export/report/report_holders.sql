@@ -1,11 +1,13 @@
--- One row per operator that holds most at the peak of the device whose memory is drawn.
--- version: 1
--- grain: position
+-- One row per detailed device and operator, among those that hold most at its peak.
+-- version: 2
+-- grain: device, operator
 SELECT
-    *,
-    count(*) OVER () AS all_rows,
-    row_number() OVER (ORDER BY size_bytes DESC, operator ASC) AS position
-FROM memory_holders
-SEMI JOIN report_memory USING (capture_id, device_id)
-ORDER BY position
-LIMIT 8
+    d.device,
+    h.operator,
+    h.count,
+    h.size_bytes,
+    h.share,
+    count(*) OVER (PARTITION BY d.device) AS all_rows
+FROM memory_holders AS h
+INNER JOIN report_origins AS d USING (capture_id, device_id)
+QUALIFY row_number() OVER (PARTITION BY d.device ORDER BY h.size_bytes DESC, h.operator ASC) <= 40

@@ -1,11 +1,13 @@
 -- One row per job of which several ranks are loaded; the largest first.
--- version: 1
+-- version: 2
 -- grain: position
 SELECT
-    *,
-    count(*) OVER () AS all_rows,
-    row_number() OVER (ORDER BY ranks_loaded DESC, start_ns ASC, job_id ASC) AS position
-FROM jobs
-WHERE ranks_loaded > 1
-ORDER BY position
+    row_number() OVER (ORDER BY j.ranks_loaded DESC, j.job_id ASC) AS position,
+    j.* EXCLUDE (message),
+    c.check_id,
+    count(*) OVER () AS all_rows
+FROM cluster_layouts AS j
+LEFT JOIN job_causes AS c ON j.job_id = c.job_id AND c.position = 1
+WHERE j.ranks_loaded > 1
+ORDER BY j.ranks_loaded DESC, j.job_id ASC
 LIMIT 3

@@ -1,6 +1,6 @@
 -- One row per cell of a job's link matrix. A cell of several links shows the one furthest below its transport's median.
--- version: 1
--- grain: position
+-- version: 2
+-- grain: job, x, y
 WITH links AS (
     SELECT
         job_id,
@@ -36,7 +36,7 @@ judged AS (
         min(least(src_rank, dst_rank)) OVER whole AS first_rank,
         max(greatest(src_rank, dst_rank)) OVER whole - first_rank + 1 AS ranks,
         -- A power of two, so that the ranks of a host share a cell.
-        CAST(pow(2, greatest(ceil(log2(ranks / 64)), 0)) AS BIGINT) AS ranks_per_cell,
+        CAST(pow(2, greatest(ceil(log2(ranks / 32)), 0)) AS BIGINT) AS ranks_per_cell,
         (dst_rank - first_rank) // ranks_per_cell AS x,
         (src_rank - first_rank) // ranks_per_cell AS y
     FROM chosen
@@ -51,6 +51,7 @@ worst AS (
 )
 
 SELECT
-    *,
-    row_number() OVER (ORDER BY job_id ASC, shortfall DESC NULLS LAST, y ASC, x ASC) AS position
-FROM worst
+    j.position AS job,
+    w.* EXCLUDE (job_id, ranks, is_group_local)
+FROM worst AS w
+INNER JOIN report_jobs AS j USING (job_id)

@@ -83,11 +83,7 @@ cards AS (
         mode(k.bound_pipe ORDER BY k.bound_pipe) AS bound_pipe,
         nullif(min(k.block_num), 0) AS block_num,
         nullif(min(k.mix_block_num), 0) AS mix_block_num,
-        CASE
-            WHEN min(k.core_type) IN ('AI_CORE', 'MIX_AIC') THEN max(p.cube_cores)
-            -- A chip that has cores of both kinds has two vector cores to each cube core.
-            WHEN min(k.core_type) IN ('AI_VECTOR_CORE', 'MIX_AIV') THEN coalesce(max(p.vector_cores), 2 * max(p.cube_cores))
-        END AS cores,
+        core_count(min(k.core_type), max(p.cube_cores), max(p.vector_cores)) AS cores,
         min(k.flops) AS flops,
         min(k.bytes_moved) AS bytes_moved,
         sum(k.flops) / nullif(sum(k.duration_ns) FILTER (k.flops IS NOT NULL), 0) / 1000 AS tflops,
@@ -103,10 +99,8 @@ cards AS (
 SELECT
     c.*,
     c.gbps / c.memory_gbps AS bandwidth_share,
-    -- A cube kernel whose arithmetic is unknown may be at its roof however few bytes it moves.
     CASE
-        WHEN c.peak_share IS NULL AND c.core_type IN ('AI_CORE', 'MIX_AIC') AND is_cube_role(c.role) THEN NULL
-        ELSE CAST(c.mean_ns * greatest(c.peak_share, bandwidth_share) AS BIGINT)
+        WHEN has_roof(c.peak_share, c.core_type, c.role) THEN CAST(c.mean_ns * greatest(c.peak_share, bandwidth_share) AS BIGINT)
     END AS roof_ns,
     CASE WHEN roof_ns IS NOT NULL THEN if(c.peak_share >= coalesce(bandwidth_share, 0), 'arithmetic', 'memory') END AS roof,
     m.counters,

@@ -1,4 +1,4 @@
-"""`report.html`: one file without scripts that opens offline.
+"""`report.html`: one file that opens offline, and holds its data, its scripts and the chart library.
 
-A section is a module of `sections/`, a template of the same name, and the stages of `sql/export/report/` that it names.
+Python gathers the rows of `sql/export/report/` and writes the first screen. The modules of `page/` draw the rest.
 """

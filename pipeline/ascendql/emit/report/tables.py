@@ -1,49 +1,89 @@
 """Runs the report's stages over a result."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from ascendql.answers.diagnosis import DIAGNOSIS_TABLES, Diagnosis, read_diagnosis
-from ascendql.answers.summary import Device
+from ascendql.emit.report.scope import Scope
+from ascendql.emit.report.words import MAX_TEXT
 from ascendql.engine.graph import Graph
 from ascendql.engine.quoting import file_pattern, identifier
 from ascendql.engine.run import Loader, Sink, query_loader
+from ascendql.engine.session import Connection
 from ascendql.loaders import NO_ROWS, rows_loader, threshold_loaders
 from ascendql.options import Resources
 from ascendql.result.manifest import Manifest
-from ascendql.result.stages import Row, empty_table_loaders, row_sinks, run_on_result, table_loaders
+from ascendql.result.stages import empty_table_loaders, run_on_result, table_loaders
 
-MAX_SAMPLE = 16
-SAMPLED = ("kernels", "ledger", "comm_ops", "comm_traffic")
+# Each is the stage `report_<name>`. Its rows reach the page sorted by their columns, from the left.
+TABLES = (
+    *("ranks", "steps", "cells", "step_spans", "step_kinds", "jobs", "stages", "heat", "links", "groups"),
+    *("cards", "kernels", "pipes", "blocks", "block_cards", "layers", "slices", "path", "path_parts"),
+    *("idle", "gaps", "calls", "transports", "peaks", "memory", "holders", "quality", "captures"),
+)
+_OF_DETAILED_CAPTURES = (
+    *("kernels", "kernel_counters", "kernel_parts", "blocks", "layers", "ledger", "idle_gaps"),
+    *("comm_ops", "comm_traffic", "memory_samples", "memory_peaks", "memory_holders"),
+)
 
 
-def sample_captures(ordered: Iterable[str]) -> list[str]:
-    """Captures spread evenly over the ranks, so that the report of a large job takes no longer than that of a few."""
-    captures = list(dict.fromkeys(ordered))
-    size = min(len(captures), MAX_SAMPLE)
-    return [captures[number * len(captures) // size] for number in range(size)]
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+
+    def records(self) -> list[dict[str, Any]]:
+        return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
 
 
-def result_loaders(
-    out: Path, manifest: Manifest, graph: Graph, devices: Sequence[Device], sample: Sequence[str]
-) -> dict[str, Loader]:
+def table_of(records: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> Table:
+    return Table(columns, [[record[column] for column in columns] for record in records])
+
+
+def select_captures(out: Path, table: str, captures: Iterable[str]) -> str:
+    files = ", ".join(file_pattern(out / "parquet" / table / f"{capture}.parquet") for capture in captures)
+    return f"FROM read_parquet([{files}], hive_partitioning = false)"
+
+
+def read_tables(
+    out: Path, manifest: Manifest, graph: Graph, scope: Scope, scratch: Path, resources: Resources
+) -> dict[str, Table]:
+    found = {name: Table((), ()) for name in TABLES}
+
+    def fetch(name: str, cursor: Connection) -> None:
+        columns = graph[f"report_{name}"].columns
+        shown = ", ".join(f"{_for_page(column, kind)} AS {identifier(column)}" for column, kind in columns.items())
+        found[name] = Table(list(columns), cursor.execute(f"SELECT {shown} FROM report_{name} ORDER BY ALL").fetchall())
+
+    sinks = [Sink(f"report/{name}", (f"report_{name}",), partial(fetch, name), if_rows=True) for name in TABLES]
+    run_on_result(graph, _loaders(out, manifest, graph, scope), sinks, scratch, resources)
+    return found
+
+
+def _loaders(out: Path, manifest: Manifest, graph: Graph, scope: Scope) -> dict[str, Loader]:
     """A table that is empty, or of no use here, is not opened, and the stages that it drives are skipped."""
     loaders = table_loaders(out, manifest.tables) | threshold_loaders(manifest.options["overrides"])
-    for table in SAMPLED:
-        files = ", ".join(file_pattern(out / "parquet" / table / f"{capture}.parquet") for capture in sample)
-        loaders[table] = query_loader(f"FROM read_parquet([{files}], hive_partitioning = false)", view=True)
+    for table in _OF_DETAILED_CAPTURES:
+        is_read = bool(scope.captures)
+        loaders[table] = query_loader(select_captures(out, table, scope.captures), view=True) if is_read else NO_ROWS
     loaders |= empty_table_loaders(graph, manifest.captures)
-    loaders |= dict.fromkeys(["launches"] if len(devices) > 1 else ["launches", "jobs"], NO_ROWS)
-    lacks_types = any(device.figures["is_approximate"] for device in devices)
-    return loaders | {"top_choices": rows_loader([{"group_by": "name" if lacks_types else "type"}])}
+    if len(scope.listed) < 2:
+        loaders["jobs"] = NO_ROWS
+    devices = (
+        {"device": number, "capture_id": key[0], "device_id": key[1], "is_detailed": int(key in scope.detailed)}
+        for key, number in scope.numbers.items()
+    )
+    return loaders | {"report_devices": rows_loader(devices), "top_choices": rows_loader([{"group_by": "block"}])}
 
 
-def read_stages(
-    graph: Graph, loaders: Mapping[str, Loader], stages: Sequence[str], scratch: Path, resources: Resources
-) -> tuple[Diagnosis, dict[str, list[Row]]]:
-    """The diagnosis, and the rows of each stage by their `position`."""
-    sinks, found = row_sinks({stage: f"FROM {identifier(stage)} ORDER BY position" for stage in stages}, if_rows=True)
-    diagnoses: list[Diagnosis] = []
-    sinks.append(Sink("report/diagnosis", DIAGNOSIS_TABLES, lambda cursor: diagnoses.append(read_diagnosis(cursor))))
-    run_on_result(graph, loaders, sinks, scratch, resources)
-    return diagnoses[0], found
+def _for_page(column: str, kind: str) -> str:
+    """JSON has no infinity, and neither a long text nor needless digits may swell the page."""
+    value = identifier(column)
+    if kind == "VARCHAR":
+        half = MAX_TEXT // 2 if column == "message" else 200
+        return f"if(length({value}) > {2 * half}, left({value}, {half}) || '…' || right({value}, {half}), {value})"
+    if kind == "HUGEINT" or (kind == "DOUBLE" and column.endswith("_ns") and column != "bytes_per_ns"):
+        return f"TRY_CAST({value} AS BIGINT)"
+    return f"if(isfinite({value}), round({value}, 5), NULL)" if kind == "DOUBLE" else value

@@ -1,0 +1,70 @@
+"""The rows behind a finding, and the command that prints them."""
+
+import math
+import re
+import shlex
+from collections.abc import Iterable
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from ascendql.emit.report.tables import Table, select_captures
+from ascendql.emit.report.words import MAX_TEXT, clip
+from ascendql.engine.quoting import identifier, literal
+from ascendql.engine.session import Connection, open_database
+from ascendql.options import Resources
+from ascendql.result.catalog import select_table
+from ascendql.result.manifest import Manifest
+
+MAX_ROWS, MAX_COLUMNS = 12, 12
+_ONE_CAPTURE = re.compile(r"\bcapture_id = '([\w.-]+)'")
+
+
+def command_for(sql: str) -> str:
+    """To be run in the result's folder."""
+    if len(sql) > MAX_TEXT:
+        sql = "SELECT check_id, rank, evidence_sql FROM findings"
+    return "ascendql query . " + (shlex.quote(sql) if re.search(r'["$`\\!]', sql) else f'"{sql}"')
+
+
+def read_evidence(out: Path, manifest: Manifest, queries: Iterable[str], resources: Resources) -> dict[str, Table]:
+    """The first rows of each query, and one more if there are more. A query that does not run has no entry."""
+    queries = list(dict.fromkeys(queries))
+    if not queries:
+        return {}
+    with open_database(None, resources.memory_limit, resources.threads) as connection:
+        for table in manifest.tables:
+            if readers := [sql for sql in queries if re.search(rf"\b{table}\b", sql, re.IGNORECASE)]:
+                connection.execute(f"CREATE VIEW {identifier(table)} AS {_select(out, table, readers)}")
+        # A user's check writes its own query, and what it reads goes into a file that is passed on.
+        connection.execute(f"SET allowed_directories = [{literal(out)}]; SET enable_external_access = false")
+        return {sql: table for sql in queries if (table := _first_rows(connection, sql))}
+
+
+def _select(out: Path, table: str, queries: list[str]) -> str:
+    """If each query names its capture, the files of a large job's other captures need not be opened."""
+    named = [_ONE_CAPTURE.findall(sql) for sql in queries]
+    captures = sorted({capture for captures in named for capture in captures})
+    if all(named) and all((out / "parquet" / table / f"{capture}.parquet").exists() for capture in captures):
+        return select_captures(out, table, captures)
+    return select_table(out, table)
+
+
+def _first_rows(connection: Connection, sql: str) -> Table | None:
+    try:
+        if [statement.type for statement in connection.extract_statements(sql)] != [duckdb.StatementType.SELECT]:
+            return None
+        relation = connection.sql(sql).limit(MAX_ROWS + 1)
+        rows = [[_plain(value) for value in row[:MAX_COLUMNS]] for row in relation.fetchall()]
+    except duckdb.Error:
+        return None
+    return Table([clip(column) for column in relation.columns[:MAX_COLUMNS]], rows)
+
+
+def _plain(value: Any) -> object:
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else None
+    # JavaScript would round an instant since the epoch.
+    return value if value is None or (isinstance(value, int) and abs(value) < 2**53) else clip(str(value))

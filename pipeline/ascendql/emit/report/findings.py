@@ -1,0 +1,105 @@
+"""The findings as the page holds them: in every language, with their devices and their evidence."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from ascendql.answers.diagnosis import DIAGNOSIS_TABLES, Diagnosis, Finding, read_diagnosis, reword
+from ascendql.emit.report.evidence import MAX_ROWS, command_for, read_evidence
+from ascendql.emit.report.scope import Scope, named_devices
+from ascendql.emit.report.tables import Table
+from ascendql.emit.report.words import clip, in_each_language
+from ascendql.engine.quoting import literal
+from ascendql.options import LANGUAGES, Resources
+from ascendql.result.catalog import select_table
+from ascendql.result.connection import open_views
+from ascendql.result.manifest import Manifest
+
+MAX_LEADING, MAX_FINDINGS, MAX_EVIDENCE = 30, 300, 48
+_Identity = tuple[str | None, int | None, str, int | None, str | None, int]
+
+
+def diagnose(out: Path) -> Diagnosis:
+    with open_views(out, DIAGNOSIS_TABLES) as connection:
+        return read_diagnosis(connection)
+
+
+def leading(diagnosis: Diagnosis) -> list[Finding]:
+    """Those that the page shows for the whole job: each check on the device where it costs most."""
+    first, _ = diagnosis.split(MAX_LEADING)
+    return first[: 2 * MAX_LEADING]
+
+
+def page_findings(
+    out: Path, manifest: Manifest, diagnosis: Diagnosis, scope: Scope, resources: Resources
+) -> dict[str, Any]:
+    """The leading findings, then the others of the detailed devices."""
+    worded = {lang: _reworded(out, scope, lang) for lang in LANGUAGES}
+    texts = {lang: dict(_identified(worded[lang].findings)) for lang in LANGUAGES}
+    first = dict(_identified(leading(diagnosis)))
+    rest = [(key, finding) for key, finding in texts["en"].items() if key not in first and key[:2] in scope.detailed]
+    # The devices that a leading finding names are those that a reader opens.
+    named = {key for finding in first.values() for key in named_devices(finding, scope.listed)}
+    sooner = sorted(rest, key=lambda pair: pair[0][:2] not in named)
+    kept = dict([*first.items(), *sooner][:MAX_FINDINGS])
+    queries = [finding.evidence_sql for finding in kept.values() if finding.evidence_sql]
+    evidence = read_evidence(out, manifest, queries[:MAX_EVIDENCE], resources)
+    listed = [
+        _entry(finding, {lang: texts[lang].get(key, finding) for lang in LANGUAGES}, scope, evidence)
+        | {"is_leading": key in first, "position": list(texts["en"]).index(key) if key in texts["en"] else 0}
+        for key, finding in kept.items()
+    ]
+    return {
+        "listed": listed,
+        "all": len(diagnosis.findings),
+        "notes": in_each_language(lambda lang: " ".join(diagnosis.notes(lang))),
+        "clean": [clip(check) for check in diagnosis.clean[:MAX_FINDINGS]],
+        "skipped_count": len({check for checks in diagnosis.skipped.values() for check in checks}),
+        "skipped": [_skipped(worded[lang]) for lang in LANGUAGES],
+    }
+
+
+def _reworded(out: Path, scope: Scope, lang: str) -> Diagnosis:
+    """Wording takes time, so only the findings of the detailed captures get it."""
+    with open_views(out, [table for table in DIAGNOSIS_TABLES if table != "findings"]) as connection:
+        captures = ", ".join(map(literal, scope.captures)) or "NULL"
+        connection.execute(f"CREATE VIEW findings AS {select_table(out, 'findings')} WHERE capture_id IN ({captures})")
+        reword(connection, lang)
+        return read_diagnosis(connection, every_device=True)
+
+
+def _identified(findings: Iterable[Finding]) -> Iterator[tuple[_Identity, Finding]]:
+    """By what is the same in every language."""
+    seen = Counter[tuple[object, ...]]()
+    for finding in findings:
+        key = finding.capture_id, finding.device_id, finding.check_id, finding.cost_ns, finding.evidence_sql
+        seen[key] += 1
+        yield (*key, seen[key]), finding
+
+
+def _entry(finding: Finding, worded: dict[str, Finding], scope: Scope, evidence: dict[str, Table]) -> dict[str, Any]:
+    rows = evidence.get(finding.evidence_sql or "")
+    keys = named_devices(finding, scope.listed)
+    return {
+        "check": clip(finding.check_id),
+        "device": scope.numbers.get(keys[0]),
+        "named": [scope.numbers[key] for key in keys if key in scope.numbers],
+        "severity": finding.severity if finding.severity in ("high", "medium") else "low",
+        "is_verdict": finding.is_verdict,
+        "others": finding.others,
+        "cost_ns": finding.cost_ns,
+        "title": in_each_language(lambda lang: clip(worded[lang].title or finding.check_id)),
+        "message": in_each_language(lambda lang: worded[lang].message),
+        "remedy": in_each_language(lambda lang: worded[lang].remedy),
+        "figure": in_each_language(lambda lang: finding.figure(lang)[0]),
+        "share": in_each_language(lambda lang: finding.figure(lang)[1]),
+        "command": finding.evidence_sql and command_for(finding.evidence_sql),
+        "evidence": rows
+        and {"columns": rows.columns, "rows": rows.rows[:MAX_ROWS], "has_more": len(rows.rows) > MAX_ROWS},
+    }
+
+
+def _skipped(diagnosis: Diagnosis) -> Sequence[dict[str, str]]:
+    listed = list(diagnosis.skipped.items())[:MAX_LEADING]
+    return [{"needs": clip(needs or "", 600), "checks": clip(", ".join(checks), 600)} for needs, checks in listed]

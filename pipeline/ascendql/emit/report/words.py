@@ -1,0 +1,37 @@
+"""The words of the page. A text in all languages is a list, in the order of `LANGUAGES`."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from ascendql.compat import tomllib
+from ascendql.options import LANGUAGES
+from ascendql.wording import phrase_group
+
+Words = list[str]
+
+MAX_NAME, MAX_TEXT = 200, 2000
+# The groups that the page takes from the catalogue of the summary and the findings.
+_SHARED = ("page", "severity", "pipe", "activity", "reason", "quality", "loss", "job")
+
+
+@cache
+def catalogue() -> dict[str, dict[str, Words]]:
+    own = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text(encoding="utf-8"))
+    return own | {group: phrase_group(group) | own.get(group, {}) for group in _SHARED}
+
+
+def say(lang: str, key: str, /, **values: object) -> str:
+    group, _, name = key.partition(".")
+    return catalogue()[group][name][LANGUAGES.index(lang)].format_map(values)
+
+
+def in_each_language(text: Callable[[str], str | None]) -> Words:
+    """Sentences from the tables say `us`, and the page says `µs` throughout."""
+    return [re.sub(r"(?<=\d) us\b", " µs", clip(text(lang) or "", MAX_TEXT)) for lang in LANGUAGES]
+
+
+def clip(text: str, limit: int = MAX_NAME) -> str:
+    """A long text loses its middle: kernels and paths differ at both ends."""
+    return text if len(text) <= limit else f"{text[: limit // 2]}…{text[-limit // 2 :]}"
