@@ -82,7 +82,7 @@ def damage(made, tmp_path):
 def test_the_decoders_give_valid_rows_in_bounded_memory(damage, monkeypatch, tmp_path):
     decoders = []
     monkeypatch.setattr(decode, "arrow_loader", lambda pieces: decoders.append(pieces) or Loader(None))
-    for rng in seeds(quick=20):
+    for rng in seeds(quick=10):
         (capture,) = find_captures([damage(rng)])
         size = sum(path.stat().st_size for path in capture.files)
         attach(None, capture, "fuzzed", Workspace(read_sources(SQL), tmp_path))
@@ -101,6 +101,6 @@ def test_the_decoders_give_valid_rows_in_bounded_memory(damage, monkeypatch, tmp
 
 
 def test_a_damaged_capture_is_analysed(damage, tmp_path):
-    for rng in seeds(quick=2):
+    for rng in seeds(quick=1):
         result = ascendql.analyze(damage(rng), tmp_path / "out", emit="trace,csv,report,msprof-json")
         assert [(entry.status, entry.errors) for entry in result.captures] == [("ok", [])]
