@@ -14,12 +14,12 @@ CALLS_PER_KERNEL = 10
 # One range encloses all of the first thread, so that no sweep can fall apart into small ones.
 _CALLS = """
 SELECT
-    10 * kernel + slot AS call_uid, level, name, thread_id, call_stack, 1000 * kernel + offset_ns AS start_ns, duration,
+    10 * kernel + slot AS call_uid, level, name, thread_id, stack_id, 1000 * kernel + offset_ns AS start_ns, duration,
     CASE WHEN level = 'node' THEN kernel END AS connection_id
 FROM range({kernels}) AS kernels (kernel), (VALUES
     (0, 'python', 'nn.Module: Linear_0', 1, 10, 900, NULL),
     (1, 'python', 'linear.py(124): forward', 1, 20, 880, NULL),
-    (2, 'op', 'aten::linear', 1, 30, 860, 'linear.py(124): forward'),
+    (2, 'op', 'aten::linear', 1, 30, 860, 1),
     (3, 'op', 'aten::t', 1, 40, 100, NULL),
     (4, 'op', 'aten::addmm', 1, 200, 600, NULL),
     (5, 'op', 'aclnnAddmm', 1, 300, 400, NULL),
@@ -27,12 +27,13 @@ FROM range({kernels}) AS kernels (kernel), (VALUES
     (7, 'queue', 'Dequeue@aclnnAddmm', 2, 600, 300, NULL),
     (8, 'acl', 'aclnnAddmm', 2, 610, 280, NULL),
     (9, 'node', 'launch', 2, 620, 260, NULL)
-) AS calls (slot, level, name, thread_id, offset_ns, duration, call_stack)
+) AS calls (slot, level, name, thread_id, offset_ns, duration, stack_id)
 UNION ALL
 SELECT 10 * {kernels}, 'op', 'ProfilerStep#1', 1, NULL, 1, 1000 * {kernels}, NULL
 """
 _RECORDS = {
-    "rec_calls": _CALLS,
+    "stored_calls": _CALLS,
+    "rec_stacks": "SELECT 1 AS stack_id, 'linear.py(124): forward' AS call_stack",
     "rec_kernels": "SELECT range AS task_uid, 0 AS device_id, range AS connection_id, 1000 * range + 950 AS start_ns, "
     "500 AS duration FROM range({kernels})",
     "rec_links": "SELECT range AS task_uid, 10 * range + 5 AS call_uid FROM range({kernels})",
