@@ -65,7 +65,8 @@ chosen_waits AS (
 
 united_waits AS (
     SELECT
-        unnest(device_id),
+        device_id['lane'] AS lane,
+        device_id['kind'] AS kind,
         start_ns,
         end_ns
     FROM interval_union(chosen_waits)
