@@ -47,7 +47,7 @@ def _most_changed_rank(devices: Sequence[Device]) -> int | None:
 
 def _pair(pair: Pair, device: int) -> dict[str, Any]:
     change = partial(_change, step_ns=pair.figure("step")["base_ns"] or 0)
-    kinds = pair.changes["type"] or pair.changes["name"]
+    kinds = [row for row in pair.changes["type"] or pair.changes["name"] if row["change_ns"]]
     return {
         "device": device,
         "base_steps": pair.base_steps,

@@ -18,7 +18,7 @@ from ascendql.options import Resources
 from ascendql.result.catalog import select_table
 from ascendql.result.manifest import Manifest
 
-MAX_ROWS, MAX_COLUMNS = 12, 12
+MAX_ROWS, MAX_COLUMNS, MAX_CELL = 12, 12, 100
 _ONE_CAPTURE = re.compile(r"\bcapture_id = '([\w.-]+)'")
 
 
@@ -67,4 +67,4 @@ def _plain(value: Any) -> object:
     if isinstance(value, float | Decimal):
         return float(value) if math.isfinite(value) else None
     # JavaScript would round an instant since the epoch.
-    return value if value is None or (isinstance(value, int) and abs(value) < 2**53) else clip(str(value))
+    return value if value is None or (isinstance(value, int) and abs(value) < 2**53) else clip(str(value), MAX_CELL)

@@ -38,7 +38,7 @@ def first_screen(data: Mapping[str, Any], manifest: Manifest, diagnosis: Diagnos
     changes = [_change(data["benchmark"], devices, lang)] if data["benchmark"] else []
     verdicts = _verdicts(findings, tables["jobs"], at)
     statements = [*changes, *verdicts] if any(one.tone == "worse" for one in changes) else [*verdicts, *changes]
-    headline, *others = statements or [_time(data["mean"], lang)]
+    headline, *others = statements or [_time(data["mean"], diagnosis.has_one_kernel, lang)]
     return {
         "lang": lang,
         "at": at,
@@ -63,9 +63,11 @@ def _subject(manifest: Manifest, devices: int, lang: str) -> str:
     return clip(folder, 80) + (say(lang, "page.of_devices", count=as_number(devices)) if devices > 1 else "")
 
 
-def _time(mean: Mapping[str, float] | None, lang: str) -> Statement:
+def _time(mean: Mapping[str, float] | None, has_one_kernel: bool, lang: str) -> Statement:
     if not mean:
         return Statement(say(lang, "overview.no_kernels"), link="#data")
+    if has_one_kernel:
+        return Statement(say(lang, "overview.one_kernel", time=as_time(mean["computing_ns"])), link="#operators")
     largest = max(PARENTS, key=lambda parent: mean[f"{parent}_ns"] or 0)
     share = as_percent(share_of(mean[f"{largest}_ns"], mean["e2e_ns"]))
     return Statement(say(lang, f"overview.{largest}", share=share, e2e=as_time(mean["e2e_ns"])))

@@ -22,8 +22,8 @@ import { language, say } from "report/words";
 
 // Each takes the choice, and gives its content, or null to be left out.
 const SECTIONS = {
-  findings,
   benchmark,
+  findings,
   ranks,
   versus,
   steps,

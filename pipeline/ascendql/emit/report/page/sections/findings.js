@@ -100,7 +100,7 @@ function leads(finding) {
   const device = devices[finding.device];
   if (!device) return null;
   const own = devices.length > 1 ? { rank: device.address, versus: null } : {};
-  const peer = finding.is_verdict && peerOf(device);
+  const peer = finding.is_verdict && device.reason && peerOf(device);
   const section = !finding.is_verdict && SECTION_OF.find(([tables]) => tables.test(finding.command ?? ""))?.[1];
   const open = (number) =>
     link({ section: "overview", rank: devices[number].address, versus: null }, deviceName(devices[number]));

@@ -109,7 +109,7 @@ function heatMap(job, choice) {
       },
     ],
     layout: {
-      margin: { l: 8, r: 36, t: 28, b: 8 },
+      margin: { l: 8, r: 36, t: 34, b: 8 },
       xaxis: { ...titled(say("column.rank")), ...placeTicks(labels("x"), width - 90) },
       yaxis: {
         ...titled(say("column.step")),
