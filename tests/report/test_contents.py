@@ -102,7 +102,8 @@ def test_many_kernels_shapes_and_long_texts_are_merged_or_cut_and_totals_stay_wh
         rewrite(out, table, f"SELECT one.* REPLACE ({texts}) FROM one, range(100) AS r (n)")
     [step] = [row["step"] for row in embedded(job)["steps"] if row["is_typical"]]
     varied = f"""n AS task_uid, 'T' || n % 1000 AS op_type, n || ',8' AS input_shapes, {step} AS step_id,
-        start_ns + 100 * n AS start_ns, start_ns + 100 * n + 90 AS end_ns, 90::BIGINT AS duration_ns, FALSE AS is_warmup"""
+        start_ns + 100 * n AS start_ns, start_ns + 100 * n + 90 AS end_ns, 90::BIGINT AS duration_ns,
+        FALSE AS is_warmup"""
     rewrite(out, "kernels", f"SELECT one.* REPLACE ({varied}) FROM one, range(60000) AS r (n)")
     data = embedded(render_again(out))
     assert len(html(out).encode()) < MAX_BYTES

@@ -32,7 +32,8 @@ _TABLES = {
     "findings": f"""
         SELECT one.* REPLACE (
             {SLOW_RANK} AS rank, {SLOW_RANK} AS device_id, 'slow_rank' AS check_id, 'high' AS severity,
-            'Rank {SLOW_RANK} holds up the job. Rank {WAITING_RANK} waits longest for it.' AS message, NULL::VARCHAR AS facts
+            'Rank {SLOW_RANK} holds up the job. Rank {WAITING_RANK} waits longest for it.' AS message,
+            NULL::VARCHAR AS facts
         ) FROM one
     """,
     "jobs": f"SELECT one.* REPLACE ({RANKS} AS ranks_loaded, {RANKS} AS ranks_expected) FROM one",

@@ -65,5 +65,5 @@ SELECT
 FROM by_step AS c
 LEFT JOIN largest_groups AS g ON c.device = g.device AND c.group_name = g.group_name
 LEFT JOIN roles AS r ON g.group_name = r.group_name
-GROUP BY c.device, c.kind, g.group_name, ROLLUP (c.step_id)
+GROUP BY c.device, c.kind, g.group_name, ROLLUP(c.step_id)
 HAVING grouping(c.step_id) = 1 OR c.step_id IN (SELECT s.step FROM report_steps AS s WHERE s.is_detailed)

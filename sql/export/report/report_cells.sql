@@ -40,7 +40,7 @@ WITH times AS (
 SELECT
     step,
     device,
-    CASE WHEN count(COLUMNS('_ns$|_count$|^mfu$')) = count(*) THEN avg(COLUMNS('_ns$|_count$|^mfu$')) END
+    CASE WHEN count(COLUMNS('_ns$|_count$|^mfu$')) = count(*) THEN avg(COLUMNS('_ns$|_count$|^mfu$')) END  -- noqa
 FROM times
 GROUP BY GROUPING SETS ((step, device), (step))
 HAVING device IS NULL OR bool_or(is_kept)

@@ -26,5 +26,5 @@ SELECT
     sum(l.lead_in_ns) AS lead_in_ns
 FROM by_step AS l
 INNER JOIN report_origins AS d USING (capture_id, device_id)
-GROUP BY d.device, l.kind, l.cause, ROLLUP (l.step_id)
+GROUP BY d.device, l.kind, l.cause, ROLLUP(l.step_id)
 HAVING grouping(l.step_id) = 1 OR l.step_id IN (SELECT s.step FROM report_steps AS s WHERE s.is_detailed)

@@ -13,7 +13,7 @@ WITH by_pipe AS (
         sum(g.peak_ns) AS peak_ns
     FROM report_run_groups AS g
     INNER JOIN report_card_ids AS c ON g.card_key = c.card_key
-    GROUP BY c.card, g.bound_pipe, CUBE (g.device, g.step_id)
+    GROUP BY c.card, g.bound_pipe, CUBE(g.device, g.step_id)
     HAVING g.step_id IS NOT NULL OR grouping(g.step_id) = 1
 ),
 

@@ -11,5 +11,5 @@ FROM comm_traffic AS t
 INNER JOIN report_origins AS d USING (capture_id, device_id)
 INNER JOIN comm_ops AS o USING (capture_id, op_uid)
 WHERE NOT t.is_warmup AND t.size_bytes > 0
-GROUP BY d.device, t.transport, ROLLUP (o.step_id)
+GROUP BY d.device, t.transport, ROLLUP(o.step_id)
 HAVING grouping(o.step_id) = 1 OR o.step_id IN (SELECT s.step FROM report_steps AS s WHERE s.is_detailed)

@@ -40,7 +40,7 @@ def read_evidence(out: Path, manifest: Manifest, queries: Iterable[str], resourc
                 connection.execute(f"CREATE VIEW {identifier(table)} AS {_select(out, table, readers)}")
         # A user's check writes its own query, and what it reads goes into a file that is passed on.
         connection.execute(f"SET allowed_directories = [{literal(out)}]; SET enable_external_access = false")
-        return {sql: table for sql in queries if (table := _first_rows(connection, sql))}
+        return {sql: rows for sql in queries if (rows := _first_rows(connection, sql))}
 
 
 def _select(out: Path, table: str, queries: list[str]) -> str:

@@ -35,7 +35,7 @@ def page_findings(
     out: Path, manifest: Manifest, diagnosis: Diagnosis, scope: Scope, resources: Resources
 ) -> dict[str, Any]:
     """The leading findings, then the others of the detailed devices."""
-    worded = {lang: _reworded(out, scope, lang) for lang in LANGUAGES}
+    worded = {lang: _worded(out, scope, lang, manifest.options["lang"]) for lang in LANGUAGES}
     texts = {lang: dict(_identified(worded[lang].findings)) for lang in LANGUAGES}
     first = dict(_identified(leading(diagnosis)))
     rest = [(key, finding) for key, finding in texts["en"].items() if key not in first and key[:2] in scope.detailed]
@@ -45,9 +45,10 @@ def page_findings(
     kept = dict([*first.items(), *sooner][:MAX_FINDINGS])
     queries = [finding.evidence_sql for finding in kept.values() if finding.evidence_sql]
     evidence = read_evidence(out, manifest, queries[:MAX_EVIDENCE], resources)
+    positions = {key: position for position, key in enumerate(texts["en"])}
     listed = [
         _entry(finding, {lang: texts[lang].get(key, finding) for lang in LANGUAGES}, scope, evidence)
-        | {"is_leading": key in first, "position": list(texts["en"]).index(key) if key in texts["en"] else 0}
+        | {"is_leading": key in first, "position": positions.get(key, 0)}
         for key, finding in kept.items()
     ]
     return {
@@ -60,12 +61,13 @@ def page_findings(
     }
 
 
-def _reworded(out: Path, scope: Scope, lang: str) -> Diagnosis:
+def _worded(out: Path, scope: Scope, lang: str, stored_lang: str) -> Diagnosis:
     """Wording takes time, so only the findings of the detailed captures get it."""
     with open_views(out, [table for table in DIAGNOSIS_TABLES if table != "findings"]) as connection:
         captures = ", ".join(map(literal, scope.captures)) or "NULL"
         connection.execute(f"CREATE VIEW findings AS {select_table(out, 'findings')} WHERE capture_id IN ({captures})")
-        reword(connection, lang)
+        if lang != stored_lang:
+            reword(connection, lang)
         return read_diagnosis(connection, every_device=True)
 
 

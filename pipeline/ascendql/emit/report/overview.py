@@ -77,7 +77,7 @@ def _verdicts(findings: Sequence[Mapping[str, Any]], jobs: Table, at: int) -> li
     """The job's own verdict comes first. A late start is not the steady state, and is none."""
     foremost = [job["check_id"] for job in jobs.records()[:1]]
     causes = [finding for finding in findings if finding["is_verdict"] and finding["check"] != "late_start"]
-    statements = []
+    statements: list[Statement] = []
     for finding in sorted(causes, key=lambda finding: finding["check"] not in foremost)[:SHOWN_VERDICTS]:
         text, *rest = _FIRST_SENTENCE.split(finding["message"][at], maxsplit=1)
         statements.append(Statement(text.rstrip(".。"), "".join(rest), "" if statements else "#ranks"))

@@ -1,6 +1,7 @@
 """Gathers the page's data and fills its template."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PurePath
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -35,14 +36,18 @@ def render_report(
     diagnosis = diagnose(out)
     scope = choose_scope(out, devices, leading(diagnosis))
     baseline = PurePath(manifest.options["benchmark"] or "").name
+    # The findings take many small queries, which run beside the stages.
+    with ThreadPoolExecutor(1) as pool:
+        findings = pool.submit(page_findings, out, manifest, diagnosis, scope, resources)
+        tables = read_tables(out, manifest, graph, scope, scratch, resources)
     data = whole_run(devices) | {
         "languages": LANGUAGES,
         "lang": manifest.options["lang"],
         "words": catalogue(),
         "failures": failures(manifest),
-        "findings": page_findings(out, manifest, diagnosis, scope, resources),
+        "findings": findings.result(),
         "benchmark": benchmark and compare_with(benchmark, baseline, out, devices, scope),
-        "tables": read_tables(out, manifest, graph, scope, scratch, resources) | {"devices": device_table(scope)},
+        "tables": tables | {"devices": device_table(scope)},
     }
     screens = [first_screen(data, manifest, diagnosis, lang) for lang in LANGUAGES]
     environment = Environment(
