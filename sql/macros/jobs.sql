@@ -10,3 +10,6 @@ CREATE MACRO low_median(x) AS quantile_disc(x, 0.5);
 -- The idle share of a one-forward-one-backward pipeline whose stages are equal.
 CREATE MACRO even_bubble_share(stages, microbatches) AS
 CASE WHEN stages > 1 THEN (stages - 1) / (microbatches + stages - 1) END;
+
+-- Unknown if any value is, since the parts of a whole would no longer add up.
+CREATE MACRO whole_mean(x) AS CASE WHEN count(x) = count(*) THEN avg(x) END;

@@ -241,3 +241,11 @@ def test_the_audit_sees_each_kind_of_fault(job, visit):
         content="h1 { color: #ccc; white-space: nowrap; font-size: 60px } .lead { margin-top: -50px !important }"
     )
     assert {fault.split()[0] for fault in page.evaluate(AUDIT)} == {"the", "cut", "overlap:", "contrast"}
+
+
+def test_a_rank_without_kernels_does_not_lower_the_mean_of_the_operators(shared, analysed, visit):
+    out = analysed(shared / "captures/real/pytorch-4ranks-partial")
+    page = visit(out)
+    [(mean,)] = rows(out, "SELECT sum(duration_ns) / count(DISTINCT rank) FROM kernels WHERE op_type = 'MatMulV3'")
+    assert page.inner_text("#operators .scope").startswith("mean of 2 of the 4 devices")
+    assert cells(page, "operators")[0]["Total"] == as_time(mean)

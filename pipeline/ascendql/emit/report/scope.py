@@ -38,26 +38,25 @@ class Scope:
         """Tables with a row per task are read from these captures only, so a large job takes no longer than a few."""
         return sorted({capture_id for capture_id, _ in self.detailed if capture_id})
 
-    @cached_property
-    def ranks_are_names(self) -> bool:
-        ranks = [device.figures["rank"] for device in self.listed]
-        return None not in ranks and len(set(ranks)) == len(ranks)
-
     def address(self, number: int) -> str:
         """What the page's address calls a device."""
-        return str(self.listed[number].figures["rank"]) if self.ranks_are_names else f"d{number}"
+        rank = self.listed[number].figures["rank"]
+        return str(rank) if self._names["rank", rank] == 1 else f"d{number}"
 
     def label(self, number: int) -> Words:
         """The shortest name that tells a device from the others."""
         figures = self.listed[number].figures
-        if self.ranks_are_names:
-            return in_each_language(lambda lang: say(lang, "page.rank", rank=figures["rank"]))
-        capture = "" if self._device_ids[figures["device_id"]] == 1 else f"{clip(figures['capture_id'], 40)} "
-        return in_each_language(lambda lang: capture + say(lang, "page.device", device=figures["device_id"]))
+        kind, value = _name_of(figures)
+        capture = "" if self._names[kind, value] == 1 else f" · {clip(figures['capture_id'], 40)}"
+        return in_each_language(lambda lang: say(lang, f"page.{kind}", **{kind: value}) + capture)
 
     @cached_property
-    def _device_ids(self) -> Counter[int]:
-        return Counter(device.figures["device_id"] for device in self.listed)
+    def _names(self) -> Counter[tuple[str, int]]:
+        return Counter(_name_of(device.figures) for device in self.listed)
+
+
+def _name_of(figures: Figures) -> tuple[str, int]:
+    return ("device", figures["device_id"]) if figures["rank"] is None else ("rank", figures["rank"])
 
 
 def key_of(figures: Figures) -> Key:

@@ -37,17 +37,18 @@ export function figuresOf(device, stepId) {
 }
 const cellsByKey = groupBy(rows("cells"), (cell) => `${cell.step}/${cell.device}`);
 
-// How many devices a mean is taken over.
-export function sharers(choice) {
+// How many devices a mean over a table is taken over: one without rows there, such as a step table alone, is unknown.
+export function sharers(name, choice) {
   if (choice.device) return 1;
-  return detailed.filter((device) => figuresOf(device, choice.stepId)).length || detailed.length;
+  const own = rows(name).filter((row) => row.step === choice.stepId && row.device != null);
+  return new Set(own.map((row) => row.device)).size;
 }
 
 // The chosen rows of a table that has the columns device and step, merged by `keys`.
 export function chosenRows(name, choice, keys, means, maxima = []) {
   const isChosen = (row) => row.step === choice.stepId && (!choice.device || row.device === choice.device.number);
   const groups = groupBy(rows(name).filter(isChosen), (row) => JSON.stringify(keys.map((key) => row[key])));
-  const shared = sharers(choice);
+  const shared = sharers(name, choice);
   return [...groups].map(([key, group]) => ({
     ...group[0],
     key,
@@ -56,10 +57,10 @@ export function chosenRows(name, choice, keys, means, maxima = []) {
   }));
 }
 
-// Says what the figures of a section are of.
-export function scopeNote(choice, { isSampled = true, whole = "scope.capture" } = {}) {
-  const shared = isSampled ? sharers(choice) : data.counts.timed;
-  const isPart = shared < data.counts.timed && detailed.length < data.counts.devices;
+// Says what the figures of a section are of: the rows of a `table`, or else the totals of all devices.
+export function scopeNote(choice, { table = null, whole = "scope.capture" } = {}) {
+  const shared = table ? sharers(table, choice) : data.counts.timed;
+  const isPart = shared < data.counts.devices;
   const mean = say(isPart ? "scope.sample" : "scope.mean", { count: count(shared), all: count(data.counts.devices) });
   const who = choice.device ? devices.length > 1 && deviceName(choice.device) : mean;
   return h("p.scope", null, [who, choice.step ? stepName(choice.stepId) : say(whole)].filter(Boolean).join(" · "));

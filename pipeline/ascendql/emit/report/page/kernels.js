@@ -11,7 +11,7 @@ export const cardRowsOf = (device, stepId) => byScope.get(`${device?.number ?? n
 
 // Counts and totals are those of a device, or of the mean device. The other figures are of one run.
 export function chosenCards(choice) {
-  const shared = sharers(choice);
+  const shared = sharers("kernels", choice);
   const found = cardRowsOf(choice.device, choice.stepId);
   const whole = sum(found, "total_ns");
   return longestFirst(found).map((row) => {

@@ -1,8 +1,8 @@
 // What communication costs, and how much of it computing hides.
 
-import { chosenRows, figuresOf, jobOf, lacksDetail, scopeNote } from "report/choice";
+import { chosenRows, figuresOf, jobOf, lacksDetail, scopeNote, sharers } from "report/choice";
 import * as column from "report/columns";
-import { data, detailed, longestFirst, ratio, rows, sum } from "report/data";
+import { data, longestFirst, ratio, rows, sum } from "report/data";
 import { code, heading, lead, leftOut, note, pill } from "report/dom";
 import { links } from "report/sections/links";
 import { table } from "report/table";
@@ -12,10 +12,10 @@ import { say } from "report/words";
 export function communication(choice) {
   if (!rows("calls").length && !data.mean?.communication_ns) return null;
   const job = jobOf(choice);
-  const isSampled = !choice.device && detailed.length < data.counts.devices;
+  const isSampled = !choice.device && sharers("calls", choice) !== data.counts.timed;
   const { communication_ns: all, uncovered_ns: uncovered } = figuresOf(choice.device, choice.stepId) ?? {};
   return [
-    scopeNote(choice, { isSampled: false }),
+    scopeNote(choice),
     all > 0 &&
       lead(
         say("communication.lead", {
@@ -25,7 +25,7 @@ export function communication(choice) {
         }),
       ),
     lacksDetail({ ...choice, versus: null }) ??
-      (rows("calls").length ? [isSampled && scopeNote(choice), calls(choice)] : note(say("communication.no_calls"))),
+      (rows("calls").length ? [isSampled && scopeNote(choice, { table: "calls" }), calls(choice)] : note(say("communication.no_calls"))),
     job && [links(job, choice), groups(job)],
   ];
 }

@@ -22,7 +22,7 @@ export function idle(choice) {
     column.count("stretches", "count"),
   ];
   return [
-    scopeNote(choice),
+    scopeNote(choice, { table: "idle" }),
     lead(say(leadIn ? "idle.with_lead_in" : "idle.lead", { time: time(whole - leadIn), lead_in: time(leadIn) })),
     table({ id: "idle", rows: longestFirst(found), columns }),
     gaps(choice),

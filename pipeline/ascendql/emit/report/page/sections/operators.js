@@ -33,7 +33,7 @@ export function operators(choice) {
     hasPipes && column.word("limited_by", (type) => type.limits[0] && term("pipe", type.limits[0].pipe), limits),
   ];
   return [
-    scopeNote(choice),
+    scopeNote(choice, { table: "kernels" }),
     table({
       id: "operators",
       rows: types,

@@ -32,7 +32,7 @@ export function steps(choice) {
     isServing ? column.count("tokens", "tokens") : column.ifKnown(found, column.percent("mfu", "mfu")),
   ];
   return [
-    scopeNote({ ...choice, step: null }, { isSampled: false, whole: "scope.each_step" }),
+    scopeNote({ ...choice, step: null }, { whole: "scope.each_step" }),
     lead(
       say("steps.lead", { count: count(all), median: time(median), step: slowest.step, slowest: time(slowest.e2e_ns) }),
     ),

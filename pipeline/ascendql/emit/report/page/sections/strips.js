@@ -5,7 +5,7 @@ import { describe, nameOf, rasterize, TONES, toneOf } from "report/sections/lane
 import { timeUnit } from "report/units";
 import { say } from "report/words";
 
-const MARGIN = { l: 84, r: 14, t: 4, b: 44, autoexpand: false };
+const MARGIN = { l: 90, r: 14, t: 4, b: 44, autoexpand: false };
 const [LETTER_WIDTH, FEWEST_LETTERS] = [6.8, 5];
 
 // Gives each lane its `top` in pixels, and returns the height of the figure.
@@ -41,7 +41,7 @@ export function stripFigure({ lanes, path, range, unit, height }, width) {
     showscale: false,
     hoverongaps: false,
   };
-  const label = (lane) => plain(shortened(lane.label, 11));
+  const label = (lane) => plain(shortened(lane.label.split(" · ")[0], 10));
   return {
     traces: [picture, names(lanes, range, perPixel, unit), ...pathLine(lanes, path, unit)],
     layout: {

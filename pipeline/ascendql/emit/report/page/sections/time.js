@@ -16,7 +16,7 @@ const CHILDREN = {
 export function timeSpent(choice) {
   if (!data.mean) return null;
   const figures = figuresOf(choice.device, choice.stepId);
-  const title = [h("h2", null, say("time.title")), scopeNote(choice, { isSampled: false })];
+  const title = [h("h2", null, say("time.title")), scopeNote(choice)];
   if (!figures) return [title, note(say("time.unknown"))];
   const row = (selector, label, ns, middle) => h(selector, null, label, middle, h("b", null, time(ns)));
   const child = (parent, name) => {
