@@ -36,7 +36,8 @@ def out(request, samples, once, analysed):
 def per_device(out, figures, table, key="", where="TRUE"):
     return rows(
         out,
-        f"SELECT capture_id, device_id, {key}{figures} FROM {table} {WITH_KERNELS} WHERE {where} GROUP BY ALL ORDER BY ALL",
+        f"SELECT capture_id, device_id, {key}{figures} FROM {table} {WITH_KERNELS} WHERE {where} "
+        "GROUP BY ALL ORDER BY ALL",
     )
 
 
@@ -47,7 +48,8 @@ def test_the_ledger_has_no_hole_or_overlap_and_begins_with_the_first_step(out):
     assert rows(
         out, f"SELECT count(*) FROM ({neighbours}) {WITH_KERNELS} WHERE before <> start_ns OR duration_ns <= 0"
     ) == [(0,)]
-    starts = "(SELECT capture_id, device_id, start_ns FROM steps UNION ALL SELECT capture_id, device_id, start_ns FROM overlap)"
+    start = "SELECT capture_id, device_id, start_ns"
+    starts = f"({start} FROM steps UNION ALL {start} FROM overlap)"
     assert per_device(out, "min(start_ns)", "ledger") == per_device(out, "min(start_ns)", starts) != []
 
 

@@ -25,7 +25,9 @@ export function communication(choice) {
         }),
       ),
     lacksDetail({ ...choice, versus: null }) ??
-      (rows("calls").length ? [isSampled && scopeNote(choice, { table: "calls" }), calls(choice)] : note(say("communication.no_calls"))),
+      (rows("calls").length
+        ? [isSampled && scopeNote(choice, { table: "calls" }), calls(choice)]
+        : note(say("communication.no_calls"))),
     job && [links(job, choice), groups(job)],
   ];
 }
