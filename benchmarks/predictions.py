@@ -17,8 +17,8 @@ CHANGES: dict[str, tuple[dict[str, Any], dict[str, Any], float]] = {
     "Rank 1 slower by 35%": ({"slow_rank": 1}, {"kernels": "rank = 1"}, 1.35),
     "Hosts twice as fast": ({"host_scale": 0.5}, {"host": True}, 0.5),
     "Hosts ten times as slow": ({"host_scale": 10}, {"host": True}, 10),
+    "Messages halved, --resize": ({"message_scale": 0.5}, {"comm": "TRUE", "resize": True}, 0.5),
     "Messages halved": ({"message_scale": 0.5}, {"comm": "TRUE"}, 0.5),
-    "Messages doubled": ({"message_scale": 2}, {"comm": "TRUE"}, 2),
 }
 
 

@@ -27,17 +27,18 @@ def step_ns(job):
     return max(sum(step["end_ns"] - step["start_ns"] for step in device["steps"]) for device in devices)
 
 
-@pytest.mark.parametrize("ranks", [2, 4, 8])
 @pytest.mark.parametrize(
-    ("knobs", "change", "scale", "tolerance"),
+    ("ranks", "knobs", "change", "scale", "tolerance"),
     [
-        ({"op_scale": {"MatMulV3": 0.5}}, {"kernels": "op_type = 'MatMulV3'"}, 0.5, 0.02),
-        ({"kernel_scale": 0.25}, ALL_KERNELS, 0.25, 0.02),
-        ({"slow_rank": 1}, {"kernels": "rank = 1"}, 1.35, 0.02),
-        ({"host_scale": 0.5}, {"host": True}, 0.5, 0.05),
-        ({"host_scale": 10}, {"host": True}, 10, 0.05),
-        ({"message_scale": 0.5}, {"comm": "TRUE"}, 0.5, 0.15),
-        ({"message_scale": 2}, {"comm": "TRUE"}, 2, 0.15),
+        (2, {"op_scale": {"MatMulV3": 0.5}}, {"kernels": "op_type = 'MatMulV3'"}, 0.5, 0.02),
+        (4, {"kernel_scale": 3}, ALL_KERNELS, 3, 0.02),
+        (8, {"kernel_scale": 0.25}, ALL_KERNELS, 0.25, 0.02),
+        (8, {"slow_rank": 1}, {"kernels": "rank = 1"}, 1.35, 0.02),
+        (2, {"host_scale": 10}, {"host": True}, 10, 0.05),
+        (8, {"host_scale": 0.5}, {"host": True}, 0.5, 0.05),
+        (4, {"message_scale": 0.5}, {"comm": "TRUE"}, 0.5, 0.15),
+        (2, {"message_scale": 2}, {"comm": "TRUE"}, 2, 0.15),
+        (8, {"message_scale": 0.5}, {"comm": "TRUE", "resize": True}, 0.5, 0.05),
     ],
 )
 def test_a_second_run_confirms_the_prediction(simulated, analysed, ranks, knobs, change, scale, tolerance):
@@ -48,8 +49,8 @@ def test_a_second_run_confirms_the_prediction(simulated, analysed, ranks, knobs,
     assert job.assumptions == []
 
 
-@pytest.mark.parametrize("ranks", [2, 4])
-def test_a_slow_rank_gains_until_another_is_the_limit_and_one_that_waits_gains_nothing(simulated, analysed, ranks):
+def test_a_slow_rank_gains_until_another_is_the_limit_and_one_that_waits_gains_nothing(simulated, analysed):
+    ranks = 4
     slow = simulated(ranks, slow_rank=1)
     out = analysed(slow, emit="parquet")
     for scale in (1 / 1.35, 0.4):

@@ -43,26 +43,31 @@ def whatif(
     kernels: str | None = None,
     comm: str | None = None,
     host: bool = False,
+    resize: bool = False,
     steps: Sequence[int] = (),
     twins: bool = True,
 ) -> list[Prediction]:
     """Replay each job of the result in `out` with the chosen work taking `scale` times as long; 0 removes it.
 
-    `kernels` and `comm` are SQL conditions on the tables `kernels` and `comm_ops`. Without `twins`, a rank whose
-    kernels were not recorded stays as it was.
+    `kernels` and `comm` are SQL conditions on the tables `kernels` and `comm_ops`. With `resize`, it is the size of
+    the messages that is scaled. Without `twins`, a rank whose kernels were not recorded stays as it was.
     """
     folder = Path(out)
     if kernels is None and comm is None and not host:
         raise AscendqlError("say what changes: --kernels WHERE, --comm WHERE or --host.")
+    if resize and comm is None:
+        raise AscendqlError("--resize needs --comm WHERE, to say which messages.")
     if not (math.isfinite(scale) and 0 <= scale <= _LARGEST_SCALE):
         raise AscendqlError(f"--scale is from 0 to {_LARGEST_SCALE:.0f}, not {scale}. 0.5 is twice as fast.")
     loaders = replay_loaders(folder, steps, _LIMITS)
-    chosen = [
-        *([_rows_where(folder, "--kernels", "kernels", "kernel", "task_uid", kernels)] if kernels is not None else []),
-        *([_rows_where(folder, "--comm", "comm_ops", "transfer", "op_uid", comm)] if comm is not None else []),
-        *[f"SELECT capture_id, device_id, 'host' AS target, NULL AS uid FROM ({select_table(folder, 'devices')})"]
-        * host,
-    ]
+    chosen = []
+    if kernels is not None:
+        chosen.append(_rows_where(folder, "--kernels", "kernels", "kernel", "task_uid", kernels))
+    if comm is not None:
+        chosen.append(_rows_where(folder, "--comm", "comm_ops", "bytes" if resize else "transfer", "op_uid", comm))
+    if host:
+        devices = select_table(folder, "devices")
+        chosen.append(f"SELECT capture_id, device_id, 'host' AS target, NULL AS uid FROM ({devices})")
     loaders["changes"] = _changes(" UNION ALL ".join(chosen), scale)
     if not twins:
         loaders["twins"] = NO_ROWS

@@ -21,6 +21,9 @@ def whatif(
         str | None, typer.Option(metavar="WHERE", help="A SQL condition on comm_ops; it scales their transfers.")
     ] = None,
     host: Annotated[bool, typer.Option("--host", help="All work of the hosts.")] = False,
+    resize: Annotated[
+        bool, typer.Option("--resize", help="The messages of --comm are X times as large; their latency stays.")
+    ] = False,
     step: Annotated[list[int] | None, typer.Option(help="Replay only this step. Repeatable.")] = None,
     twins: Annotated[bool, typer.Option(help="A rank without kernels follows one of the same stage.")] = True,
     form: FormatOption = Format.table,
@@ -33,7 +36,9 @@ def whatif(
     """
     from ascendql.answers.prediction import whatif as predict
 
-    jobs = predict(out, scale=scale, kernels=kernels, comm=comm, host=host, steps=step or (), twins=twins)
+    jobs = predict(
+        out, scale=scale, kernels=kernels, comm=comm, host=host, resize=resize, steps=step or (), twins=twins
+    )
     if form is Format.json:
         print_json([asdict(job) for job in jobs])
     elif form is Format.csv:

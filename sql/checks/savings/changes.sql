@@ -7,7 +7,7 @@ SELECT
     NULL::VARCHAR AS check_id,
     NULL::VARCHAR AS capture_id,
     NULL::BIGINT AS device_id,
-    NULL::VARCHAR AS target,   -- kernel, launch (the host time up to a kernel's launch), transfer, absent, host or queued
+    NULL::VARCHAR AS target,   -- kernel, launch (the host time up to a kernel's launch), transfer, bytes (of one call), absent, host or queued
     NULL::BIGINT AS uid,       -- the task_uid of a kernel or the op_uid of a call; NULL for all of the device
     NULL::VARCHAR AS cause,    -- of host: gc, dataloader, compile, allocation or operator; synchronize at 0 no longer blocks
     NULL::BIGINT AS step_id,   -- only in this step

@@ -13,7 +13,11 @@ placed AS MATERIALIZED (
         m.stage,
         CASE WHEN c.cause = 'synchronize' THEN 'blocking' WHEN c.target = 'launch' THEN 'host' ELSE c.target END AS work,
         if(c.target IN ('host', 'launch'), m.host_member, m.member) AS member
-    FROM changes AS c
+    FROM (
+        SELECT * FROM changes WHERE target <> 'bytes'
+        UNION ALL
+        SELECT * FROM resized_calls
+    ) AS c
     INNER JOIN members AS m ON c.capture_id = m.capture_id AND c.device_id = m.device_id
 ),
 
