@@ -96,6 +96,8 @@ def test_a_result_of_each_released_format_opens_whole(cli, tmp_path, version):
         ["findings"],
         ["memory"],
         ["compare", out],
+        ["path"],
+        ["whatif", "--host", "--scale", "0.5"],
         ["trace", "-o", tmp_path / "t.json"],
     ):
         done = cli(command[0], out, *command[1:])

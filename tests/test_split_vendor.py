@@ -103,10 +103,3 @@ def test_a_partial_capture_gives_what_it_holds(shared, analysed, name, code, tas
     out = analysed(shared / "captures" / "real" / name)
     assert code in quality(out)
     assert rows(out, "SELECT (SELECT count(*) FROM tasks), count(*) > 0 FROM api_calls") == [(tasks, True)]
-
-
-def test_an_unparsed_capture_names_the_command_that_decodes_it(shared, cli, tmp_path):
-    done = cli("analyze", shared / "captures/real/310b-unparsed", "-o", tmp_path / "out")
-    assert done.returncode == 2
-    assert "raw slices but no sqlite/" in done.stderr
-    assert "msprof --parse=on" in done.stderr

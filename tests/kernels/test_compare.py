@@ -184,7 +184,8 @@ def test_one_real_job_at_two_levels_passes_the_default_gate(shared, analysed):
     assert judge(comparison, "computing", 5).status == "passed"
     assert judge(comparison, "step", 5).status == "failed"
     assert comparison.pairs[0].figure("computing")["change_percent"] == pytest.approx(0.5, abs=0.05)
-    assert comparison.pairs[0].figure("step")["change_percent"] == pytest.approx(12, abs=0.5)
+    # From 116.2 ms and a lead-in of 19.4 to 129.9 and 17.5.
+    assert comparison.pairs[0].figure("step")["change_percent"] == pytest.approx(8.7, abs=0.1)
     assert "level 0 against 2" in comparison.warnings[0]
 
 

@@ -11,10 +11,9 @@ from ascendql.engine.run import query_loader
 from ascendql.errors import AscendqlError
 from ascendql.forwarding import forward
 from ascendql.loaders import rows_loader
-from ascendql.result.catalog import select_table
 from ascendql.result.connection import open_views
 from ascendql.result.manifest import read_manifest
-from ascendql.result.stages import Row, fetch_rows
+from ascendql.result.stages import Row, fetch_rows, select_recorded
 from ascendql.wording import phrase
 
 if not TYPE_CHECKING:
@@ -115,12 +114,13 @@ def _only_side_with_ledger(outs: dict[str, Path]) -> str | None:
 
 def _fetch(outs: dict[str, Path], partners: list[tuple[Device, Device]], newer: str | None) -> dict[str, list[Row]]:
     """Both sides' rows go into one set of tables. Each capture_id gets its side as a prefix, to be unique."""
+    manifests = {side: read_manifest(out) for side, out in outs.items()}
 
     def one(side: str, table: str) -> str:
         changed = [f"'{side}/' || capture_id AS capture_id"]
         if table == "step_overall" and side == newer:
             changed.append(_AS_BEFORE_THE_LEDGER)
-        return f"SELECT * REPLACE ({', '.join(changed)}) FROM ({select_table(outs[side], table)})"
+        return f"SELECT * REPLACE ({', '.join(changed)}) FROM ({select_recorded(outs[side], manifests[side], table)})"
 
     def both(table: str) -> str:
         return " UNION ALL BY NAME ".join(one(side, table) for side in SIDES)

@@ -16,7 +16,7 @@ from ascendql.loaders import NO_ROWS, threshold_loaders
 from ascendql.options import Resources
 from ascendql.result.catalog import select_table
 from ascendql.result.connection import require_readable
-from ascendql.result.manifest import CaptureEntry, read_manifest
+from ascendql.result.manifest import CaptureEntry, Manifest, read_manifest
 
 Row = dict[str, Any]
 
@@ -27,18 +27,19 @@ def table_loaders(out: Path, tables: Iterable[str]) -> dict[str, Loader]:
 
 
 def recorded_loaders(out: Path, tables: Iterable[str]) -> dict[str, Loader]:
-    """The stored tables and thresholds. A column that is newer than the result is NULL; a newer table is an error."""
-    manifest, graph = read_manifest(out), load_graph()
+    """The stored tables and thresholds, for stages that may be newer than the result."""
+    manifest = read_manifest(out)
     loaders = threshold_loaders(manifest.options.get("overrides", ()))
-    for table in tables:
-        if table not in manifest.tables:
-            raise ResultError(f"{out} is from an earlier release and has no table {table}. Analyse the captures again.")
-        stored = manifest.tables[table]["columns"]
-        added = "".join(
-            f", NULL::{kind} AS {name}" for name, kind in graph[table].columns.items() if name not in stored
-        )
-        loaders[table] = query_loader(f"SELECT *{added} FROM ({select_table(out, table)})", view=True)
-    return loaders
+    return loaders | {table: query_loader(select_recorded(out, manifest, table), view=True) for table in tables}
+
+
+def select_recorded(out: Path, manifest: Manifest, table: str) -> str:
+    """A column that is newer than the result is NULL; a newer table is an error."""
+    if table not in manifest.tables:
+        raise ResultError(f"{out} is from an earlier release and has no table {table}. Analyse the captures again.")
+    stored, columns = manifest.tables[table]["columns"], load_graph()[table].columns
+    added = "".join(f", NULL::{kind} AS {name}" for name, kind in columns.items() if name not in stored)
+    return f"SELECT *{added} FROM ({select_table(out, table)})"
 
 
 def empty_table_loaders(graph: Graph, entries: Iterable[CaptureEntry]) -> dict[str, Loader]:

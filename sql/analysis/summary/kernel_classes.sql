@@ -9,6 +9,7 @@ WITH operator_classes AS MATERIALIZED (
         CASE
             WHEN lower(o.name) LIKE 'aclnninplacecopy%tensormove%' THEN 'tensor_move'
             WHEN r.role IN ('fused_matmul', 'fused_experts') THEN 'fused_comm'
+            WHEN lower(o.name) IN ('allgathermatmul', 'matmulreducescatter', 'matmulallreduce') THEN 'fused_comm'
         END AS named_class,
         CASE
             WHEN o.op_type IS NULL THEN NULL

@@ -15,7 +15,7 @@ gaps AS (
     SELECT
         device_id,
         'no_device_tasks' AS code,
-        'The capture holds no task of this device: the job ran none, or was not exported (msprof --export=on).'
+        'The capture holds no task of this device: the job ran none, or the files that record them are missing.'
             AS message
     FROM holdings
     WHERE NOT has_tasks
