@@ -51,7 +51,7 @@ def open_stages(
             "Give inspect the capture."
         )
     graph, captures = load_graph(options.stages), find_captures([path], prefer_raw)
-    named = sorted(set(re.findall(r"\w+", sql.lower())).intersection(graph.stages) - {THRESHOLD_VALUES})
+    named = sorted(set(re.findall(r"[\w$]+", sql.lower())).intersection(graph.stages) - {THRESHOLD_VALUES})
     # A later phase corrects some per-capture tables, such as the ledger. These are shown as a result would hold them.
     corrected = {stage.header.replaces for stage in graph}
     final = [name for name in named if graph[name].public and (graph[name].phase > PER_CAPTURE or name in corrected)]

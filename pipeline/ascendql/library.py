@@ -13,6 +13,7 @@ from ascendql.engine.graph import Graph, Stamp
 from ascendql.engine.stage import Folder
 from ascendql.paths import PACKAGE as PACKAGE
 from ascendql.paths import SQL as SQL
+from ascendql.result_marks import FIRST_TABLES
 from ascendql.thresholds import threshold_source
 from ascendql.wording import phrase_source
 
@@ -38,9 +39,9 @@ STAMPS = {
 
 def load_graph(stages: Path | None = None) -> Graph:
     """Our stages, and those below the folder `stages`."""
-    return (
-        _our_graph() if stages is None else _build((*FOLDERS, Folder("user", stages, redirects={"findings": "checks"})))
-    )
+    if stages is None:
+        return _our_graph()
+    return _build((*FOLDERS, Folder("user", stages, redirects={"findings": "checks"}, reserved=FIRST_TABLES)))
 
 
 @cache

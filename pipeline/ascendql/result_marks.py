@@ -7,6 +7,12 @@ from typing import Any
 
 MANIFEST = "manifest.json"
 TOOL = "ascendql"
+# The public tables of the first release. Any other name may be that of a user's stage which is older than ours.
+_FIRST_TABLES = """aicpu aicpu_scheduled allocations api_calls captures check_status comm_groups comm_lanes comm_links
+comm_matrix comm_ops comm_tasks comm_traffic comm_waits data_queue devices findings frequencies group_members
+host_tasks idle_gaps iterations jobs kernel_counters kernel_stats kernels launches memory_holders memory_peaks
+memory_samples overall overlap quality ranges rank_steps settings step_overall steps stragglers tasks"""
+FIRST_TABLES = frozenset(_FIRST_TABLES.split())
 
 
 def is_result(folder: Path) -> bool:

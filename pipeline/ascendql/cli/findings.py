@@ -27,13 +27,13 @@ def findings(
     from ascendql.answers.diagnosis import read_diagnosis, read_statuses, reword
     from ascendql.answers.losses import caveat, severe_losses
     from ascendql.cli.diagnosis import print_diagnosis
-    from ascendql.result.connection import connect
+    from ascendql.result.connection import open_views
     from ascendql.result.manifest import read_manifest
 
     manifest = read_manifest(out)
     written = manifest.options["lang"] if manifest.options.get("lang") in LANGUAGES else LANGUAGES[0]
     shown = lang.value if lang else written
-    with connect(out) as connection:
+    with open_views(out, manifest.tables) as connection:
         if shown != written:
             reword(connection, shown)
             if "facts" not in manifest.tables["findings"]["columns"]:

@@ -58,7 +58,9 @@ def inspect(
         overrides=parse_overrides(overrides or ()),
     )
     resources = Resources(None if memory_limit is None else parse_size("--memory-limit", memory_limit))
-    all_rows = all_rows_query(load_graph(options.stages), stage)
+    graph = load_graph(options.stages)
+    stage = graph.stage_called(stage)
+    all_rows = all_rows_query(graph, stage)
     query = sys.stdin.read() if sql == "-" else sql or all_rows
     with ExitStack() as stack:
         with watching() as watcher:

@@ -27,9 +27,11 @@ def stages(
     if markdown:
         print(table_reference(load_graph(folder)), end="")
         return
+    graph = load_graph(folder)
+    named = graph.stored_name
     rows = [
-        (s.name, s.layer, s.header.version, s.public, ", ".join(s.header.grain), ", ".join(s.inputs))
-        for s in load_graph(folder)
+        (named(s.name), s.layer, s.header.version, s.public, ", ".join(s.header.grain), ", ".join(map(named, s.inputs)))
+        for s in graph
         if show_all or s.public or s.layer == "user"
     ]
     print_rows(("name", "layer", "version", "public", "grain", "reads"), rows, form)
@@ -54,8 +56,10 @@ def lineage(
     if not dot:
         raise AscendqlError(f"name a column as TABLE.COLUMN, such as kernels.duration_ns, not {column!r}.")
     stored = {key: f"{', '.join(s.files)} {', '.join(s.tables)}".strip() for key, s in read_sources(SQL).items()}
+    graph = load_graph(folder)
     rows = [
-        (depth, *pair, stored.get(pair[0]) or None) for depth, pair in trace_column(load_graph(folder), table, name)
+        (depth, graph.stored_name(stage), found, stored.get(stage) or None)
+        for depth, (stage, found) in trace_column(graph, graph.stage_called(table), name)
     ]
     if form is not Format.table:
         print_rows(("depth", "table", "column", "stored_in"), rows, form)

@@ -22,12 +22,13 @@ def parquet_sinks(target: Target, phase: int) -> list[Sink]:
 
 def parquet_sink(target: Target, stage: Stage) -> Sink:
     def write(cursor: Connection) -> None:
-        path = target.file("parquet", stage.name, f"{target.capture_id}.parquet")
+        table = target.graph.stored_name(stage.name)
+        path = target.file("parquet", table, f"{target.capture_id}.parquet")
         # Parquet stores an ENUM as text too, and DuckDB writes it faster than a VARCHAR.
         name = literal(target.capture_id)
         stamped = f"REPLACE ({name}::ENUM({name}) AS capture_id)" if "capture_id" in stage.stamps else ""
         query = f"SELECT * {stamped} FROM {identifier(stage.name)}"
-        target.row_counts[stage.name] = write_parquet(cursor, stage, query, path)
+        target.row_counts[table] = write_parquet(cursor, stage, query, path)
 
     return Sink(f"parquet/{stage.name}", (stage.name,), write, can_wait=True)
 

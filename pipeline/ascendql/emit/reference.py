@@ -1,5 +1,7 @@
 """The table reference, made from the stages' headers and column comments."""
 
+from dataclasses import replace
+
 from ascendql.engine.graph import Graph
 from ascendql.engine.stage import Stage
 from ascendql.library import PER_CAPTURE, STAMPS
@@ -18,11 +20,12 @@ _INTRODUCTION = """\
 def table_reference(graph: Graph) -> str:
     stamps = " and ".join(f"`{name}` ({stamp.comment})" for name, stamp in STAMPS.items())
     lines = [_INTRODUCTION]
+    public = [replace(stage, name=graph.stored_name(stage.name)) for stage in graph.public()]
     for is_per_capture, title, opening in (
         (True, "Per capture", f"Each starts with {stamps}."),
         (False, "Across captures", "Each has one file for the whole result."),
     ):
-        stages = sorted((s for s in graph.public() if _has_file_per_capture(s) == is_per_capture), key=lambda s: s.name)
+        stages = sorted((s for s in public if _has_file_per_capture(s) == is_per_capture), key=lambda s: s.name)
         lines += [f"## {title}\n", f"{opening}\n", ", ".join(f"[{s.name}](#{s.name})" for s in stages) + "\n"]
         lines += map(_table, stages)
     return "\n".join(lines)

@@ -10,6 +10,7 @@ from typing import Any
 from ascendql.engine.cache import Cache, digest
 from ascendql.engine.graph import Graph, Stamp
 from ascendql.engine.macros import called_names, missing_macros
+from ascendql.engine.names import OURS, set_apart
 from ascendql.engine.python_file import is_python_stage, parse_python_stage
 from ascendql.engine.quoting import identifier
 from ascendql.engine.stage import Folder, Stage, header_from_lines, read_header, stage_name
@@ -27,14 +28,17 @@ def build_graph(
     macro_keys: dict[str, str] = {}
     stages = {stage.name: stage for stage in sources}
     for folder in folders:
-        for path in [*_files(folder.path, "*.sql"), *filter(is_python_stage, _files(folder.path, "*.py"))]:
+        paths = [*_files(folder.path, "*.sql"), *filter(is_python_stage, _files(folder.path, "*.py"))]
+        shared = _shared_names(folder, paths, stages)
+        for path in paths:
             text = _read(path)
-            macro_keys[path.stem] = digest(macros if path.suffix == ".py" else _called_macros(text, macros, cache))
-            stage = _parse(folder, path, text, macros, macro_keys[path.stem], cache)
+            macros_key = digest(macros if path.suffix == ".py" else _called_macros(text, macros, cache))
+            stage = _parse(folder, path, text, macros, macros_key, cache)
+            stage = set_apart(stage, shared) if shared else stage
             if stage.name in stages:
                 maker = stages[stage.name].path
-                raise StageError(f"{path}: the table {stage.name} is already made by {maker}. Rename the file.")
-            stages[stage.name] = stage
+                raise StageError(f"{path}: the table {path.stem} is already made by {maker}. Rename the file.")
+            stages[stage.name], macro_keys[stage.name] = stage, macros_key
     _link_parts(stages)
     binder = _Binder(macros)
     ordered: dict[str, Stage] = {}
@@ -51,6 +55,17 @@ def build_graph(
     graph = Graph(ordered, macros, cache.get(digest(macros), partial(_macros_fingerprint, macros)))
     cache.save()
     return graph
+
+
+def _shared_names(folder: Folder, paths: Sequence[Path], earlier: Mapping[str, Stage]) -> set[str]:
+    if folder.reserved is None:
+        return set()
+    for path in paths:
+        if path.stem.startswith(OURS) and path.stem.removeprefix(OURS) in earlier:
+            raise StageError(
+                f"{path}: this name is kept for our table {path.stem.removeprefix(OURS)}. Rename the file."
+            )
+    return {path.stem for path in paths if path.stem in earlier and path.stem not in folder.reserved}
 
 
 def _files(folder: Path, pattern: str) -> list[Path]:

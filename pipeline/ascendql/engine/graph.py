@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ascendql.engine.cache import digest
+from ascendql.engine.names import OURS, USERS, stored_name
 from ascendql.engine.stage import Stage
 
 
@@ -30,6 +31,19 @@ class Graph:
 
     def public(self, phase: int | None = None) -> list[Stage]:
         return [stage for stage in self if stage.public and phase in (None, stage.phase)]
+
+    def stored_name(self, name: str) -> str:
+        """What a result calls the table of this stage."""
+        return stored_name(name, self._public_names)
+
+    def stage_called(self, name: str) -> str:
+        """The stage that a user means by this name."""
+        displaced = name.removeprefix(OURS)
+        return USERS + name if USERS + name in self.stages else displaced if USERS + displaced in self.stages else name
+
+    @cached_property
+    def _public_names(self) -> set[str]:
+        return {stage.name for stage in self.public()}
 
     @cached_property
     def fingerprint(self) -> str:

@@ -27,6 +27,8 @@ class Folder:
     phase: int = 0
     # For `into`: the table that a stage of this folder names, and the one that takes its rows instead.
     redirects: Mapping[str, str] = field(default_factory=dict)
+    # If given, a stage of this folder may have the name of a stage of an earlier folder, except for these names.
+    reserved: Container[str] | None = None
 
 
 @dataclass(frozen=True)

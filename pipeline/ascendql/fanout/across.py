@@ -100,5 +100,6 @@ def _rows_by_capture(cursor: Connection, stage: Stage, capture_ids: list[str]) -
 
 
 def _write(target: Target, table: Stage, entry: CaptureEntry, query: str, cursor: Connection) -> None:
-    path = target.file("parquet", table.name, f"{entry.capture_id}.parquet")
-    entry.row_counts[table.name] = write_parquet(cursor, table, query, path)
+    name = target.graph.stored_name(table.name)
+    path = target.file("parquet", name, f"{entry.capture_id}.parquet")
+    entry.row_counts[name] = write_parquet(cursor, table, query, path)

@@ -2,15 +2,16 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import duckdb
 
+from ascendql.engine.names import stored_name
 from ascendql.engine.quoting import identifier
 from ascendql.engine.session import Connection, open_database
 from ascendql.errors import ResultError
-from ascendql.result.catalog import select_table
+from ascendql.result.catalog import select_table, table_folder
 from ascendql.result.manifest import read_manifest
 
 _LISTS_TABLES = re.compile(r"show|describe|pragma|export|information_schema|duckdb_|sqlite_|pg_|query")
@@ -19,24 +20,35 @@ _LISTS_TABLES = re.compile(r"show|describe|pragma|export|information_schema|duck
 def connect(out: str | os.PathLike[str]) -> Connection:
     """A DuckDB connection with every table of the result in `out` as a view."""
     folder = Path(out).absolute()
-    return open_views(folder, read_manifest(folder).tables)
+    return _open(folder, _stored_names(folder))
 
 
 def connect_for(out: Path, sql: str) -> Connection:
     """Like `connect`, with only the views that `sql` names. Each view lists its files, thousands in a large job."""
-    text, tables = sql.lower(), read_manifest(out).tables
-    return open_views(out.absolute(), tables if _LISTS_TABLES.search(text) else [t for t in tables if t in text])
+    text, views = sql.lower(), _stored_names(out)
+    named = views if _LISTS_TABLES.search(text) else {view: stage for view, stage in views.items() if view in text}
+    return _open(out.absolute(), named)
 
 
 def open_views(out: Path, tables: Iterable[str]) -> Connection:
+    """For our own queries, in which a name means our table even if a user's table has it too."""
+    return _open(out, {table: table for table in tables})
+
+
+def _stored_names(out: Path) -> dict[str, str]:
+    stages = read_manifest(out).tables
+    return {stored_name(stage, stages): stage for stage in stages}
+
+
+def _open(out: Path, views: Mapping[str, str]) -> Connection:
     connection = open_database()
-    for table in dict.fromkeys(tables):
+    for view, stage in views.items():
         try:
-            connection.execute(f"CREATE VIEW {identifier(table)} AS {select_table(out, table)}")
+            connection.execute(f"CREATE VIEW {identifier(view)} AS {select_table(out, stage)}")
         except duckdb.Error as error:
             cause = str(error).splitlines()[0]
             raise ResultError(
-                f"{out / 'parquet' / table} cannot be read ({cause}). Analyse again with --force."
+                f"{table_folder(out, stage)} cannot be read ({cause}). Analyse again with --force."
             ) from None
     return connection
 

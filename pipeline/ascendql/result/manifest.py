@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_origin, get_type_hints
 
+from ascendql.engine.names import USERS, stored_name
 from ascendql.errors import ResultError
+from ascendql.result_marks import FIRST_TABLES, TOOL, manifest_content
 from ascendql.result_marks import MANIFEST as MANIFEST
-from ascendql.result_marks import TOOL, manifest_content
 from ascendql.result_marks import is_result as is_result
 
 FORMAT_VERSION = 1
@@ -31,7 +32,11 @@ class CaptureEntry:
 
 @dataclass
 class Manifest:
-    """`tables` gives each table's description and columns. `files` lists what belongs to no single capture."""
+    """`files` lists what belongs to no single capture.
+
+    `tables` gives each table's description and columns, by the name of its stage. In the file they stand under the
+    names that the result gives them.
+    """
 
     tool_version: str
     fingerprint: str
@@ -48,7 +53,8 @@ class Manifest:
 
 def write_manifest(out: Path, manifest: Manifest) -> None:
     captures = [vars(entry) for entry in manifest.captures]
-    content = {"tool": TOOL, "format_version": FORMAT_VERSION, **vars(manifest), "captures": captures}
+    tables = {stored_name(name, manifest.tables): table | {"stage": name} for name, table in manifest.tables.items()}
+    content = {"tool": TOOL, "format_version": FORMAT_VERSION, **vars(manifest), "captures": captures, "tables": tables}
     (out / MANIFEST).write_text(json.dumps(content, indent=1, default=str) + "\n", encoding="utf-8")
 
 
@@ -67,9 +73,18 @@ def read_manifest(out: Path) -> Manifest:
                 "It was written by a newer release: upgrade ascendql."
             )
         captures = [CaptureEntry(**_known(CaptureEntry, entry)) for entry in content["captures"]]
-        return Manifest(**_known(Manifest, content | {"captures": captures}))
+        return Manifest(**_known(Manifest, content | {"captures": captures, "tables": _tables_by_stage(content)}))
     except (KeyError, TypeError, AttributeError) as error:
         raise ResultError(f"{out / MANIFEST} is damaged ({error}). Remove {out} and analyse again.") from None
+
+
+def _tables_by_stage(content: dict[str, Any]) -> dict[str, Any]:
+    """The first release did not record the stage. A table that it did not make itself was a user's."""
+    is_first = content["stage_versions"].get("overall") == 1
+    return {
+        table.get("stage", USERS + name if is_first and name not in FIRST_TABLES else name): table
+        for name, table in content["tables"].items()
+    }
 
 
 def _known(kind: type, values: dict[str, Any]) -> dict[str, Any]:

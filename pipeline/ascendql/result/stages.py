@@ -45,7 +45,7 @@ def select_recorded(out: Path, manifest: Manifest, table: str) -> str:
 def empty_table_loaders(graph: Graph, entries: Iterable[CaptureEntry]) -> dict[str, Loader]:
     """For the tables in which no capture has a row: their files stay closed, and the stages they drive are skipped."""
     filled = {table for entry in entries for table, rows in entry.row_counts.items() if rows}
-    return {stage.name: NO_ROWS for stage in graph.public(PER_CAPTURE) if stage.name not in filled}
+    return {stage.name: NO_ROWS for stage in graph.public(PER_CAPTURE) if graph.stored_name(stage.name) not in filled}
 
 
 def run_on_result(

@@ -15,7 +15,7 @@ from ascendql.emit.report.words import MAX_TEXT, clip
 from ascendql.engine.quoting import identifier, literal
 from ascendql.engine.session import Connection, open_database
 from ascendql.options import Resources
-from ascendql.result.catalog import select_table
+from ascendql.result.catalog import select_table, table_folder
 from ascendql.result.manifest import Manifest
 
 MAX_ROWS, MAX_COLUMNS, MAX_CELL = 12, 12, 100
@@ -47,7 +47,7 @@ def _select(out: Path, table: str, queries: list[str]) -> str:
     """If each query names its capture, the files of a large job's other captures need not be opened."""
     named = [_ONE_CAPTURE.findall(sql) for sql in queries]
     captures = sorted({capture for captures in named for capture in captures})
-    if all(named) and all((out / "parquet" / table / f"{capture}.parquet").exists() for capture in captures):
+    if all(named) and all((table_folder(out, table) / f"{capture}.parquet").exists() for capture in captures):
         return select_captures(out, table, captures)
     return select_table(out, table)
 

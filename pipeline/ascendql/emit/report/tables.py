@@ -14,6 +14,7 @@ from ascendql.engine.run import Loader, Sink, query_loader
 from ascendql.engine.session import Connection
 from ascendql.loaders import NO_ROWS, rows_loader, threshold_loaders
 from ascendql.options import Resources
+from ascendql.result.catalog import table_folder
 from ascendql.result.manifest import Manifest
 from ascendql.result.stages import empty_table_loaders, run_on_result, table_loaders
 
@@ -43,7 +44,7 @@ def table_of(records: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> Ta
 
 
 def select_captures(out: Path, table: str, captures: Iterable[str]) -> str:
-    files = ", ".join(file_pattern(out / "parquet" / table / f"{capture}.parquet") for capture in captures)
+    files = ", ".join(file_pattern(table_folder(out, table) / f"{capture}.parquet") for capture in captures)
     return f"FROM read_parquet([{files}], hive_partitioning = false)"
 
 
