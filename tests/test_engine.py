@@ -39,6 +39,7 @@ def test_a_public_sum_is_a_bigint(build):
         ("SELECT count(*) AS n, n AS again FROM shops", 1, True),
         ("SELECT 'all' AS kind, mad(length(name)) AS spread FROM shops", 1, True),
         ("SELECT name, count(*) AS n FROM shops GROUP BY ROLLUP (name)", 1, True),
+        ("SELECT name, count(*) AS n FROM shops GROUP BY name, ROLLUP (name)", 0, False),
         ("WITH shops AS (SELECT name FROM fruit) SELECT name FROM shops", 2, True),
         ("WITH fruit AS (SELECT name FROM fruit) SELECT name FROM fruit", 2, True),
     ],

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from ascendql.units import as_time
+from ascendql.units import as_memory, as_time
 from support.large_job import SLOW_RANK
 from support.reports import AUDIT, DRAW_CHARTS, MARKUP
 from support.results import rows
@@ -86,7 +86,15 @@ def test_one_choice_governs_all_sections_and_their_figures_agree(job, visit):
     assert cells(page, "operators")[0]["Total"] == as_time(rows(job, longest)[0][0])
     assert {(gap["Rank"], gap["Step"]) for gap in cells(page, "idle.gaps")} == {("rank 2", "2")}
     assert page.inner_text("#timeline .scope").startswith("step 2")
+    [(highest,)] = rows(
+        job,
+        """SELECT max(allocated_bytes) FROM memory_samples JOIN steps USING (rank)
+        WHERE rank = 2 AND step_id = 2 AND component = 'PTA' AND time_ns BETWEEN start_ns AND end_ns""",
+    )
     assert page.inner_text("#memory .scope").startswith("rank 2")
+    assert f"in step 2 is {as_memory(highest)} " in page.inner_text("#memory .lead")
+    assert page.locator("#communication .scope").all_inner_texts() == ["rank 2 · step 2", "step 2"]
+    assert page.inner_text("#findings .scope") == "rank 2 · all steps, not only step 2"
 
 
 def test_a_table_sorts_and_filters_and_names_stay_text(job, visit):

@@ -16,8 +16,8 @@ from ascendql.emit.report.evidence import read_evidence
 from ascendql.emit.report.scope import spread
 from ascendql.emit.report.tables import Table
 from ascendql.emit.report.words import catalogue
+from ascendql.engine.session import open_database
 from ascendql.library import load_graph
-from ascendql.options import Resources
 from ascendql.result.manifest import read_manifest
 from support.large_job import RANKS, SLOW_RANK, SLOW_SENDER, STALLED_RANK, WAITING_RANK, rewrite
 from support.reports import embedded, html, render_again
@@ -59,7 +59,8 @@ def test_a_card_has_the_figures_of_the_command(training):
 
 def test_the_model_has_the_figures_of_the_command(training):
     data, model = embedded(training), model_parts(training)
-    shown = {(row["device"], row["phase"], row["block"]): row["kernel_ns"] for row in data["blocks"] if not row["step"]}
+    blocks = [row for row in data["parts"] if row["step"] is None and row["layer"] is None]
+    shown = {(row["device"], row["phase"], row["block"]): row["kernel_ns"] for row in blocks}
     assert shown == {(row["rank"], row["phase"], row["block"]): row["kernel_ns"] for row in model.parts}
     assert [row["mfu"] for row in data["ranks"]] == pytest.approx([row["mfu"] for row in model.devices], abs=1e-5)
 
@@ -68,6 +69,14 @@ def test_the_critical_path_on_the_timeline_is_as_long_as_its_step(job):
     lengths = dict(rows(job, "SELECT step_id, duration_ns FROM replayed_steps"))
     stays = embedded(job)["path"]
     assert {step: sum(stay["duration_ns"] for stay in stays if stay["step"] == step) for step in lengths} == lengths
+
+
+def test_the_links_are_those_of_each_step_and_of_the_whole_capture(job):
+    keys = ("src_rank", "dst_rank", "transport")
+    moved = f"SELECT step_id, {', '.join(keys)}, sum(size_bytes) FROM comm_links GROUP BY ROLLUP (step_id), 2, 3, 4"
+    shown = {tuple(row[name] for name in ("step", *keys, "size_bytes")) for row in embedded(job)["links"]}
+    assert shown <= set(rows(job, moved))
+    assert {step for step, *_ in shown} == {None, 1, 2, 3, 4}
 
 
 def test_one_slow_rank_or_link_stays_visible_among_1024(large):
@@ -129,7 +138,7 @@ def test_evidence_reads_only_the_result(job, tmp_path):
     (tmp_path / "other.csv").write_text("a\n1\n")
     count, written = "SELECT count(*) AS n FROM overall", job / "written.csv"
     queries = [count, f"FROM '{tmp_path / 'other.csv'}'", f"COPY overall TO '{written}'", "SELECT nonsense"]
-    assert read_evidence(job, read_manifest(job), queries, Resources()) == {count: Table(["n"], [[3]])}
+    assert read_evidence(open_database(), job, read_manifest(job), queries) == {count: Table(["n"], [[3]])}
     assert not written.exists()
 
 

@@ -29,12 +29,17 @@ ORDER BY (is_verdict AND cost_ns IS NULL AND severity <> 'low') DESC, {_ORDER}""
 # Of several jobs, the one with most to gain.
 _FIRST_THREE = """SELECT count(*), max(first_three_ns), max(recorded_ns), max(steps)
 FROM savings WHERE is_in_first_three AND saving_ns > 0 GROUP BY job_id HAVING count(*) > 1 ORDER BY 2 DESC, job_id"""
+# Planning `sentences` is slow, so one call words all three parts.
 _REWORD = f"""
-CREATE TEMP TABLE reworded_findings AS SELECT * REPLACE (
-    coalesce(sentences(check_id || '.title', facts), title) AS title,
-    coalesce(sentences(check_id || '.message', facts), message) AS message,
-    coalesce(sentences(check_id || '.remedy', facts), remedy) AS remedy
-) FROM {_ALL_FINDINGS};
+CREATE TEMP TABLE worded AS
+SELECT check_id, facts, map(list(part), list(sentences(check_id || '.' || part, facts))) AS texts
+FROM (SELECT DISTINCT check_id, facts, unnest(['title', 'message', 'remedy']) AS part FROM {_ALL_FINDINGS})
+GROUP BY check_id, facts;
+CREATE TEMP TABLE reworded_findings AS SELECT f.* REPLACE (
+    coalesce(texts['title'], title) AS title,
+    coalesce(texts['message'], message) AS message,
+    coalesce(texts['remedy'], remedy) AS remedy
+) FROM {_ALL_FINDINGS} AS f LEFT JOIN worded USING (check_id, facts);
 CREATE TEMP TABLE reworded_statuses AS SELECT * REPLACE (coalesce(phrase('needs', lacks), needs) AS needs)
 FROM {_ALL_STATUSES};
 CREATE OR REPLACE VIEW findings AS FROM reworded_findings;

@@ -168,10 +168,10 @@ def _select_rows_need(select: exp.Select, open_ctes: tuple[int, ...]) -> RowsNee
 def _is_empty_without_input(select: exp.Select) -> bool:
     """False for a select that may be an aggregate without groups, which gives one row even for empty input."""
     if group := select.args.get("group"):
-        if group.find(exp.Rollup, exp.Cube, exp.GroupingSets):
-            return False
         if any(isinstance(key, exp.Column) for key in group.expressions):
             return True
+        if group.find(exp.Rollup, exp.Cube, exp.GroupingSets):
+            return False
     renamed = {column.alias for column in select.selects if column.alias}
     return any(
         column.is_star

@@ -1,29 +1,33 @@
--- One row per cell of a job's link matrix. A cell of several links shows the one furthest below its transport's median.
--- version: 2
--- grain: job, x, y
+-- One row per job, detailed step and cell of the link matrix. A NULL step is the whole capture. A cell of several links
+-- shows the one furthest below its transport's median.
+-- version: 3
+-- grain: job, step, x, y
 WITH links AS (
     SELECT
-        job_id,
-        group_name,
-        is_group_local,
-        src_rank,
-        dst_rank,
-        transport,
-        sum(size_bytes) AS size_bytes,
-        sum(size_bytes) / sum(duration_ns) AS bytes_per_ns
-    FROM comm_links
-    SEMI JOIN report_jobs USING (job_id)
-    WHERE transport <> 'LOCAL' AND size_bytes > 0 AND duration_ns > 0 AND src_rank >= 0 AND dst_rank >= 0
-    GROUP BY job_id, group_name, is_group_local, src_rank, dst_rank, transport
+        j.position AS job,
+        s.step,
+        l.group_name,
+        l.is_group_local,
+        l.src_rank,
+        l.dst_rank,
+        l.transport,
+        sum(l.size_bytes) AS size_bytes,
+        sum(l.size_bytes) / sum(l.duration_ns) AS bytes_per_ns
+    FROM comm_links AS l
+    INNER JOIN report_jobs AS j ON l.job_id = j.job_id
+    LEFT JOIN report_steps AS s ON l.step_id = s.step AND s.is_detailed
+    WHERE l.transport <> 'LOCAL' AND l.size_bytes > 0 AND l.duration_ns > 0 AND l.src_rank >= 0 AND l.dst_rank >= 0
+    GROUP BY j.position, l.group_name, l.is_group_local, l.src_rank, l.dst_rank, l.transport, ROLLUP(s.step)
+    HAVING grouping(s.step) = 1 OR s.step IS NOT NULL
 ),
 
 -- Ranks that count within different groups cannot share a matrix.
 chosen AS (
     SELECT
         *,
-        count(*) OVER (PARTITION BY job_id) AS all_links
+        count(*) OVER (PARTITION BY job, step) AS all_links
     FROM links
-    QUALIFY dense_rank() OVER (PARTITION BY job_id ORDER BY is_group_local, group_name) = 1
+    QUALIFY dense_rank() OVER (PARTITION BY job, step ORDER BY is_group_local, group_name) = 1
 ),
 
 judged AS (
@@ -40,18 +44,10 @@ judged AS (
         (dst_rank - first_rank) // ranks_per_cell AS x,
         (src_rank - first_rank) // ranks_per_cell AS y
     FROM chosen
-    WINDOW whole AS (PARTITION BY job_id), alike AS (PARTITION BY job_id, transport)
-),
-
-worst AS (
-    SELECT * FROM judged
-    QUALIFY row_number() OVER (
-        PARTITION BY job_id, x, y ORDER BY shortfall DESC NULLS LAST, src_rank ASC, dst_rank ASC, transport ASC
-    ) = 1
+    WINDOW whole AS (PARTITION BY job, step), alike AS (PARTITION BY job, step, transport)
 )
 
-SELECT
-    j.position AS job,
-    w.* EXCLUDE (job_id, ranks, is_group_local)
-FROM worst AS w
-INNER JOIN report_jobs AS j USING (job_id)
+SELECT * EXCLUDE (ranks, is_group_local) FROM judged
+QUALIFY row_number() OVER (
+    PARTITION BY job, step, x, y ORDER BY shortfall DESC NULLS LAST, src_rank ASC, dst_rank ASC, transport ASC
+) = 1

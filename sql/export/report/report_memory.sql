@@ -10,7 +10,7 @@ WITH samples AS (
         m.reserved_bytes
     FROM memory_samples AS m
     INNER JOIN report_origins AS d USING (capture_id, device_id)
-    INNER JOIN report_peaks AS p ON d.device = p.device AND m.component = p.component
+    INNER JOIN report_peaks AS p ON d.device = p.device AND m.component = p.component AND p.step IS NULL
     WHERE NOT m.is_warmup
 ),
 

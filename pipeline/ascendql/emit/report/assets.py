@@ -1,17 +1,31 @@
-"""The scripts and styles that the page carries."""
+"""The template of the page, and the scripts and styles that it carries."""
 
 import json
 from base64 import b64encode
 from importlib.metadata import distribution
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from jinja2 import Template
 
 PAGE = Path(__file__).with_name("page")
+
+
+def template() -> "Template":
+    """Jinja is imported here, so that the caller's other threads can work meanwhile."""
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    environment = Environment(
+        loader=FileSystemLoader(PAGE), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    return environment.get_template("page.html")
 
 
 def chart_library() -> str:
     """plotly.js with its licence, from the files of the Python package, which is never imported."""
     package = distribution("plotly")
-    script = Path(str(package.locate_file("plotly/package_data/plotly.min.js"))).read_text(encoding="utf-8")
+    script = Path(str(package.locate_file("plotly/package_data/plotly.min.js"))).read_bytes().decode()
     return f"/*\n{package.read_text('licenses/LICENSE.txt')}*/\n{script}"
 
 

@@ -13,8 +13,7 @@ import duckdb
 from ascendql.emit.report.tables import Table, select_captures
 from ascendql.emit.report.words import MAX_TEXT, clip
 from ascendql.engine.quoting import identifier, literal
-from ascendql.engine.session import Connection, open_database
-from ascendql.options import Resources
+from ascendql.engine.session import Connection
 from ascendql.result.catalog import select_table, table_folder
 from ascendql.result.manifest import Manifest
 
@@ -29,18 +28,18 @@ def command_for(sql: str) -> str:
     return "ascendql query . " + (shlex.quote(sql) if re.search(r'["$`\\!]', sql) else f'"{sql}"')
 
 
-def read_evidence(out: Path, manifest: Manifest, queries: Iterable[str], resources: Resources) -> dict[str, Table]:
-    """The first rows of each query, and one more if there are more. A query that does not run has no entry."""
+def read_evidence(connection: Connection, out: Path, manifest: Manifest, queries: Iterable[str]) -> dict[str, Table]:
+    """The first rows of each query, and one more if there are more. A query that does not run has no entry.
+
+    Afterwards the connection can read no file outside `out`.
+    """
     queries = list(dict.fromkeys(queries))
-    if not queries:
-        return {}
-    with open_database(None, resources.memory_limit, resources.threads) as connection:
-        for table in manifest.tables:
-            if readers := [sql for sql in queries if re.search(rf"\b{table}\b", sql, re.IGNORECASE)]:
-                connection.execute(f"CREATE VIEW {identifier(table)} AS {_select(out, table, readers)}")
-        # A user's check writes its own query, and what it reads goes into a file that is passed on.
-        connection.execute(f"SET allowed_directories = [{literal(out)}]; SET enable_external_access = false")
-        return {sql: rows for sql in queries if (rows := _first_rows(connection, sql))}
+    for table in manifest.tables:
+        if readers := [sql for sql in queries if table in sql.lower() and re.search(rf"\b{table}\b", sql.lower())]:
+            connection.execute(f"CREATE OR REPLACE VIEW {identifier(table)} AS {_select(out, table, readers)}")
+    # A user's check writes its own query, and what it reads goes into a file that is passed on.
+    connection.execute(f"SET allowed_directories = [{literal(out)}]; SET enable_external_access = false")
+    return {sql: rows for sql in queries if (rows := _first_rows(connection, sql))}
 
 
 def _select(out: Path, table: str, queries: list[str]) -> str:
@@ -56,11 +55,11 @@ def _first_rows(connection: Connection, sql: str) -> Table | None:
     try:
         if [statement.type for statement in connection.extract_statements(sql)] != [duckdb.StatementType.SELECT]:
             return None
-        relation = connection.sql(sql).limit(MAX_ROWS + 1)
-        rows = [[_plain(value) for value in row[:MAX_COLUMNS]] for row in relation.fetchall()]
+        rows = connection.execute(sql).fetchmany(MAX_ROWS + 1)
     except duckdb.Error:
         return None
-    return Table([clip(column) for column in relation.columns[:MAX_COLUMNS]], rows)
+    columns = [clip(column[0]) for column in connection.description[:MAX_COLUMNS]]
+    return Table(columns, [[_plain(value) for value in row[:MAX_COLUMNS]] for row in rows])
 
 
 def _plain(value: Any) -> object:

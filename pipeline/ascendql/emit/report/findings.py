@@ -11,18 +11,21 @@ from ascendql.emit.report.scope import Scope, named_devices
 from ascendql.emit.report.tables import Table
 from ascendql.emit.report.words import clip, in_each_language
 from ascendql.engine.quoting import literal
+from ascendql.engine.session import Connection, open_database
 from ascendql.options import LANGUAGES, Resources
 from ascendql.result.catalog import select_table
-from ascendql.result.connection import open_views
 from ascendql.result.manifest import Manifest
 
 MAX_LEADING, MAX_FINDINGS, MAX_EVIDENCE = 30, 300, 48
 _Identity = tuple[str | None, int | None, str, int | None, str | None, int]
 
 
-def diagnose(out: Path) -> Diagnosis:
-    with open_views(out, DIAGNOSIS_TABLES) as connection:
-        return read_diagnosis(connection)
+def open_diagnosis(out: Path, resources: Resources) -> Connection:
+    """One connection serves all of the findings' queries. They are small, and more threads would only cost time."""
+    connection = open_database(None, resources.memory_limit, threads=1)
+    for table in DIAGNOSIS_TABLES:
+        connection.execute(f"CREATE VIEW {table} AS {select_table(out, table)}")
+    return connection
 
 
 def leading(diagnosis: Diagnosis) -> list[Finding]:
@@ -32,10 +35,10 @@ def leading(diagnosis: Diagnosis) -> list[Finding]:
 
 
 def page_findings(
-    out: Path, manifest: Manifest, diagnosis: Diagnosis, scope: Scope, resources: Resources
+    connection: Connection, out: Path, manifest: Manifest, diagnosis: Diagnosis, scope: Scope
 ) -> dict[str, Any]:
     """The leading findings, then the others of the detailed devices."""
-    worded = {lang: _worded(out, scope, lang, manifest.options["lang"]) for lang in LANGUAGES}
+    worded = _worded(connection, out, scope, manifest.options["lang"])
     texts = {lang: dict(_identified(worded[lang].findings)) for lang in LANGUAGES}
     first = dict(_identified(leading(diagnosis)))
     rest = [(key, finding) for key, finding in texts["en"].items() if key not in first and key[:2] in scope.detailed]
@@ -44,7 +47,7 @@ def page_findings(
     sooner = sorted(rest, key=lambda pair: pair[0][:2] not in named)
     kept = dict([*first.items(), *sooner][:MAX_FINDINGS])
     queries = [finding.evidence_sql for finding in kept.values() if finding.evidence_sql]
-    evidence = read_evidence(out, manifest, queries[:MAX_EVIDENCE], resources)
+    evidence = read_evidence(connection, out, manifest, queries[:MAX_EVIDENCE])
     positions = {key: position for position, key in enumerate(texts["en"])}
     listed = [
         _entry(finding, {lang: texts[lang].get(key, finding) for lang in LANGUAGES}, scope, evidence)
@@ -61,14 +64,15 @@ def page_findings(
     }
 
 
-def _worded(out: Path, scope: Scope, lang: str, stored_lang: str) -> Diagnosis:
+def _worded(connection: Connection, out: Path, scope: Scope, stored_lang: str) -> dict[str, Diagnosis]:
     """Wording takes time, so only the findings of the detailed captures get it."""
-    with open_views(out, [table for table in DIAGNOSIS_TABLES if table != "findings"]) as connection:
-        captures = ", ".join(map(literal, scope.captures)) or "NULL"
-        connection.execute(f"CREATE VIEW findings AS {select_table(out, 'findings')} WHERE capture_id IN ({captures})")
-        if lang != stored_lang:
-            reword(connection, lang)
-        return read_diagnosis(connection, every_device=True)
+    captures = ", ".join(map(literal, scope.captures)) or "NULL"
+    findings = f"{select_table(out, 'findings')} WHERE capture_id IN ({captures})"
+    connection.execute(f"CREATE OR REPLACE VIEW findings AS {findings}")
+    worded = {stored_lang: read_diagnosis(connection, every_device=True)}
+    [other_lang] = set(LANGUAGES) - {stored_lang}
+    reword(connection, other_lang)
+    return worded | {other_lang: read_diagnosis(connection, every_device=True)}
 
 
 def _identified(findings: Iterable[Finding]) -> Iterator[tuple[_Identity, Finding]]:

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PurePath
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from ascendql import units
+from ascendql.answers.diagnosis import read_diagnosis
 from ascendql.answers.summary import PARENTS, Device
 from ascendql.emit.report import assets
 from ascendql.emit.report.benchmark import compare_with
 from ascendql.emit.report.data import device_table, encode, failures, whole_run
-from ascendql.emit.report.findings import diagnose, leading, page_findings
+from ascendql.emit.report.findings import leading, open_diagnosis, page_findings
 from ascendql.emit.report.overview import first_screen
 from ascendql.emit.report.scope import choose_scope
 from ascendql.emit.report.tables import read_tables
@@ -33,12 +32,13 @@ def render_report(
     scratch: Path,
     resources: Resources,
 ) -> str:
-    diagnosis = diagnose(out)
-    scope = choose_scope(out, devices, leading(diagnosis))
     baseline = PurePath(manifest.options["benchmark"] or "").name
-    # The findings take many small queries, which run beside the stages.
-    with ThreadPoolExecutor(1) as pool:
-        findings = pool.submit(page_findings, out, manifest, diagnosis, scope, resources)
+    # The findings take many small queries, and the template takes Python. Both run beside the stages.
+    with open_diagnosis(out, resources) as connection, ThreadPoolExecutor(2) as pool:
+        template = pool.submit(assets.template)
+        diagnosis = read_diagnosis(connection)
+        scope = choose_scope(out, devices, leading(diagnosis))
+        findings = pool.submit(page_findings, connection, out, manifest, diagnosis, scope)
         tables = read_tables(out, manifest, graph, scope, scratch, resources)
     data = whole_run(devices) | {
         "languages": LANGUAGES,
@@ -50,14 +50,7 @@ def render_report(
         "tables": tables | {"devices": device_table(scope)},
     }
     screens = [first_screen(data, manifest, diagnosis, lang) for lang in LANGUAGES]
-    environment = Environment(
-        loader=FileSystemLoader(assets.PAGE),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    return environment.get_template("page.html").render(
+    return template.result().render(
         data=data,
         encoded=encode(data, MAX_DATA_BYTES),
         screens=screens,

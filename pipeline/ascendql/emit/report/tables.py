@@ -18,11 +18,13 @@ from ascendql.result.catalog import table_folder
 from ascendql.result.manifest import Manifest
 from ascendql.result.stages import empty_table_loaders, run_on_result, table_loaders
 
-# Each is the stage `report_<name>`. Its rows reach the page sorted by their columns, from the left.
-TABLES = (
-    *("ranks", "steps", "cells", "step_spans", "step_kinds", "jobs", "stages", "heat", "links", "groups"),
-    *("cards", "kernels", "pipes", "blocks", "block_cards", "layers", "slices", "path", "path_parts"),
-    *("idle", "gaps", "calls", "transports", "peaks", "memory", "holders", "quality", "captures"),
+# The page calls each by its name without `report_`. Its rows arrive sorted by their columns, from the left.
+STAGES = (
+    *("report_ranks", "report_steps", "report_cells", "report_jobs", "report_heat", "report_links", "report_groups"),
+    *("report_cards", "report_kernels", "report_pipes", "report_parts", "report_block_cards"),
+    *("report_slices", "report_path", "report_path_parts", "report_idle", "report_gaps"),
+    *("report_calls", "report_transports", "report_peaks", "report_memory", "report_holders"),
+    *("report_quality", "report_captures", "step_kinds", "stage_blocks"),
 )
 _OF_DETAILED_CAPTURES = (
     *("kernels", "kernel_counters", "kernel_parts", "blocks", "layers", "ledger", "idle_gaps"),
@@ -51,16 +53,16 @@ def select_captures(out: Path, table: str, captures: Iterable[str]) -> str:
 def read_tables(
     out: Path, manifest: Manifest, graph: Graph, scope: Scope, scratch: Path, resources: Resources
 ) -> dict[str, Table]:
-    found = {name: Table((), ()) for name in TABLES}
+    found = {name: Table((), ()) for name in STAGES}
 
     def fetch(name: str, cursor: Connection) -> None:
-        columns = graph[f"report_{name}"].columns
+        columns = graph[name].columns
         shown = ", ".join(f"{_for_page(column, kind)} AS {identifier(column)}" for column, kind in columns.items())
-        found[name] = Table(list(columns), cursor.execute(f"SELECT {shown} FROM report_{name} ORDER BY ALL").fetchall())
+        found[name] = Table(list(columns), cursor.execute(f"SELECT {shown} FROM {name} ORDER BY ALL").fetchall())
 
-    sinks = [Sink(f"report/{name}", (f"report_{name}",), partial(fetch, name), if_rows=True) for name in TABLES]
+    sinks = [Sink(f"report/{name}", (name,), partial(fetch, name), if_rows=True) for name in STAGES]
     run_on_result(graph, _loaders(out, manifest, graph, scope), sinks, scratch, resources)
-    return found
+    return {name.removeprefix("report_"): table for name, table in found.items()}
 
 
 def _loaders(out: Path, manifest: Manifest, graph: Graph, scope: Scope) -> dict[str, Loader]:

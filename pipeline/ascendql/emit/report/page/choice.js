@@ -2,7 +2,7 @@
 
 import { get } from "report/address";
 import { data, detailed, devices, groupBy, largest, ratio, rows, sum } from "report/data";
-import { code, h, link, note } from "report/dom";
+import { code, link, note, scope } from "report/dom";
 import { count } from "report/units";
 import { deviceName, say, stepName } from "report/words";
 
@@ -63,8 +63,12 @@ export function scopeNote(choice, { table = null, whole = "scope.capture" } = {}
   const isPart = shared < data.counts.devices;
   const mean = say(isPart ? "scope.sample" : "scope.mean", { count: count(shared), all: count(data.counts.devices) });
   const who = choice.device ? devices.length > 1 && deviceName(choice.device) : mean;
-  return h("p.scope", null, [who, choice.step ? stepName(choice.stepId) : say(whole)].filter(Boolean).join(" · "));
+  return scope(who, choice.step ? stepName(choice.stepId) : say(whole));
 }
+
+// For figures that cannot follow the chosen step.
+export const wholeCapture = (choice) =>
+  choice.step ? say("scope.all_steps", { step: stepName(choice.stepId) }) : say("scope.capture");
 
 // A note if the page does not hold the details of this choice, with the command that prints them; else null.
 export function lacksDetail(choice, command) {

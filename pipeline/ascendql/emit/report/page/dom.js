@@ -24,6 +24,7 @@ export const isPrinting = () => document.documentElement.classList.contains("pri
 export const heading = (text) => h("h3", null, text);
 export const note = (...parts) => h("p.note", null, ...parts);
 export const lead = (...parts) => h("p.lead", null, ...parts);
+export const scope = (...parts) => h("p.scope", null, parts.filter(Boolean).join(" · "));
 export const code = (text) => h("code", null, text);
 export const pill = (tone, text) => h(`span.pill.${tone}`, null, text);
 

@@ -1,8 +1,9 @@
 // This run beside the benchmark, per step, as `ascendql compare` gives it.
 
+import { wholeCapture } from "report/choice";
 import * as column from "report/columns";
 import { data, devices } from "report/data";
-import { code, h, heading, leftOut, link, note, pill } from "report/dom";
+import { code, h, heading, leftOut, link, note, pill, scope } from "report/dom";
 import { tensorShapes } from "report/kernels";
 import { changeColumns } from "report/sections/changes";
 import { table } from "report/table";
@@ -18,10 +19,9 @@ export function benchmark(choice) {
   if (!pair)
     return [cautions, note(say(pairs.length ? "benchmark.not_this_rank" : "benchmark.no_pairs"), " ", code(COMMAND))];
   const counts = say("benchmark.steps", { base: pair.base_steps, new: pair.new_steps });
-  const scope = [name, devices.length > 1 && deviceName(devices[pair.device]), counts].filter(Boolean).join(" · ");
   const figure = column.text("figure", (row) => term("part", row.name));
   return [
-    h("p.scope", null, scope),
+    scope(name, devices.length > 1 && deviceName(devices[pair.device]), choice.step && wholeCapture(choice), counts),
     cautions,
     changeTable("benchmark.figures", pair.figures, figure, { limit: 20 }),
     note(say("benchmark.tones")),

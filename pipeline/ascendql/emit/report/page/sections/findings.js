@@ -1,10 +1,10 @@
 // Each finding, with its evidence and the places in the page that tell more.
 
 import { get, remember } from "report/address";
-import { peerOf } from "report/choice";
+import { peerOf, wholeCapture } from "report/choice";
 import * as column from "report/columns";
 import { cards, data, devices, rows } from "report/data";
-import { button, code, h, isPrinting, keepingFocus, leftOut, link, note, pill, present } from "report/dom";
+import { button, code, h, isPrinting, keepingFocus, leftOut, link, note, pill, present, scope } from "report/dom";
 import { typeAddress } from "report/kernels";
 import { table } from "report/table";
 import { count } from "report/units";
@@ -28,13 +28,7 @@ export function findings(choice) {
     : all.filter((one) => one.is_leading);
   const command = `ascendql findings . --all`;
   return [
-    h(
-      "p.scope",
-      null,
-      [device && deviceName(device), say(choice.step ? "findings.all_steps" : "scope.capture")]
-        .filter(Boolean)
-        .join(" · "),
-    ),
+    scope(device && deviceName(device), wholeCapture(choice)),
     h(
       "ol.findings",
       null,

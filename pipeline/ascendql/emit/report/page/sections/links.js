@@ -1,20 +1,22 @@
-// The bandwidth between each two ranks, over the whole capture.
+// The bandwidth between each two ranks.
 
 import { chart, placeTicks, titled, tooltip } from "report/chart";
+import { wholeCapture } from "report/choice";
 import * as column from "report/columns";
 import { rows } from "report/data";
-import { h, heading, leftOut, legend, note } from "report/dom";
+import { h, heading, leftOut, legend, note, scope } from "report/dom";
 import { heatScale } from "report/sections/ranks";
 import { table } from "report/table";
 import { percent, signed, speed } from "report/units";
-import { say } from "report/words";
+import { say, stepName } from "report/words";
 
 // The shortfall in bandwidth at which a cell has its full colour.
 const FULL_SHORTFALL = 0.6;
 const linkName = (link) => `${link.src_rank} → ${link.dst_rank}`;
 
 export function links(job, choice) {
-  const found = rows("links").filter((link) => link.job === job.position);
+  const inStep = (step) => rows("links").filter((link) => link.job === job.position && link.step === step);
+  const found = inStep(choice.stepId).length ? inStep(choice.stepId) : inStep(null);
   if (!found.length) return null;
   const [first] = found;
   const rank = first.group_name == null ? choice.device?.rank : null;
@@ -29,6 +31,7 @@ export function links(job, choice) {
   ];
   return [
     heading(say("links.title")),
+    scope(first.step == null ? wholeCapture(choice) : stepName(first.step)),
     h(
       "div.halves",
       null,

@@ -1,10 +1,10 @@
 // Device memory over time, its peak, and who holds it then.
 
 import { chart, colour, plain, titled, tooltip } from "report/chart";
-import { lacksDetail } from "report/choice";
+import { lacksDetail, wholeCapture } from "report/choice";
 import * as column from "report/columns";
 import { devices, largest, longestFirst, rows } from "report/data";
-import { h, heading, lead, leftOut, legend, note } from "report/dom";
+import { heading, lead, leftOut, legend, note, scope } from "report/dom";
 import { table } from "report/table";
 import { memory as size, time, timeUnit } from "report/units";
 import { deviceName, say, stepName, term } from "report/words";
@@ -13,45 +13,40 @@ const LINE_TONES = ["computing", "free", "transfer", "host_wait", "good"];
 const held = (peak) => peak.allocated_bytes ?? peak.reserved_bytes;
 
 export function memory(choice) {
-  const firsts = rows("peaks")
-    .filter((peak) => peak.line === 1)
-    .sort((a, b) => held(b) - held(a));
-  if (!firsts.length) return null;
+  if (!rows("peaks").length) return null;
   const absent = lacksDetail({ device: choice.device }, "ascendql memory .");
   if (absent) return absent;
-  const peak = firsts.find((one) => !choice.device || one.device === choice.device.number);
+  const peak = highestPeak(choice.device, choice.stepId) ?? highestPeak(choice.device, null);
   if (!peak) return note(say("memory.none"));
-  const own = (name) => rows(name).filter((row) => row.device === peak.device);
+  const own = (name) => rows(name).filter((row) => row.device === peak.device && row.step == null);
   const lines = linesOf(own("peaks"), own("memory"));
-  const span = own("step_spans").find((row) => row.step === choice.stepId);
   const name = deviceName(devices[peak.device]);
+  const isOfStep = peak.step != null;
   const facts = {
     size: size(held(peak)),
     component: term("component", peak.component),
     at: time(peak.at_ns),
-    step: stepName(peak.step),
+    step: stepName(peak.step ?? peak.peak_step),
   };
   return [
-    h(
-      "p.scope",
-      null,
-      [
-        devices.length > 1 && (choice.device ? name : say("memory.highest", { device: name })),
-        say("scope.capture"),
-        span && say("memory.shaded", { step: stepName(span.step) }),
-      ]
-        .filter(Boolean)
-        .join(" · "),
+    scope(
+      devices.length > 1 && (choice.device ? name : say("memory.highest", { device: name })),
+      isOfStep ? say("memory.shaded", facts) : wholeCapture(choice),
     ),
-    lead(say(peak.step == null ? "memory.peak_at" : "memory.peak_in", facts)),
+    lead(say(isOfStep ? "memory.peak_of" : peak.peak_step == null ? "memory.peak_at" : "memory.peak_in", facts)),
     lines.length > 0 && [
-      lineChart(lines, peak, span),
+      lineChart(lines, peak),
       legend(lines.map((line) => [line.tone, `${line.name} · ${size(line.peak)}`])),
     ],
     note(say("memory.about")),
     holders(own("holders")),
   ];
 }
+
+const highestPeak = (device, stepId) =>
+  rows("peaks")
+    .filter((peak) => peak.line === 1 && peak.step === stepId && (!device || peak.device === device.number))
+    .sort((a, b) => held(b) - held(a))[0];
 
 // The first component is the one whose cache matters. Of the others, one line each is enough.
 function linesOf(peaks, samples) {
@@ -67,7 +62,7 @@ function linesOf(peaks, samples) {
   return lines.filter((line) => line.samples.length).map((line, at) => ({ ...line, tone: LINE_TONES[at] }));
 }
 
-function lineChart(lines, peak, span) {
+function lineChart(lines, peak) {
   const [end, highest] = [largest(lines[0].samples, "at_ns"), largest(lines, "peak")];
   const unit = timeUnit(end);
   const [perUnit, unitName] = highest > 2 ** 30 ? [2 ** 30, "GiB"] : [2 ** 20, "MiB"];
@@ -94,8 +89,8 @@ function lineChart(lines, peak, span) {
     yref: "paper",
     y0: 0,
     y1: 1,
-    x0: span.at_ns / unit.ns,
-    x1: (span.at_ns + span.duration_ns) / unit.ns,
+    x0: peak.step_at_ns / unit.ns,
+    x1: (peak.step_at_ns + peak.step_ns) / unit.ns,
     fillcolor: colour("track"),
     line: { width: 0 },
     layer: "below",
@@ -116,7 +111,7 @@ function lineChart(lines, peak, span) {
     layout: {
       xaxis: titled(say("memory.axis", { unit: unit.name })),
       yaxis: { ...titled(unitName), range: [0, (1.2 * highest) / perUnit] },
-      shapes: span ? [shade()] : [],
+      shapes: peak.step == null ? [] : [shade()],
       annotations: [mark()],
     },
   });

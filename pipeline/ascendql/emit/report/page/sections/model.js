@@ -15,13 +15,15 @@ import { say, stepName, term } from "report/words";
 const PHASES = ["forward", "recompute", "backward"];
 
 export function model(anyChoice) {
-  const hasParts = rows("blocks").some((row) => row.phase || row.block);
+  const hasParts = rows("parts").some((row) => row.phase || row.block);
   if (!hasParts && rows("ranks").every((row) => row.mfu == null)) return null;
   const choice = { ...anyChoice, device: focusOf(anyChoice), versus: null };
   const { device, stepId } = choice;
-  const own = (name) => rows(name).filter((row) => row.device === device.number && row.step === stepId);
   const mfuOf = (row) => ratio(row.flops, row.kernel_ns * device.peak_tflops * 1000);
-  const [blocks, layers] = ["blocks", "layers"].map((name) => own(name).map((row) => ({ ...row, mfu: mfuOf(row) })));
+  const parts = rows("parts")
+    .filter((row) => row.device === device.number && row.step === stepId)
+    .map((row) => ({ ...row, mfu: mfuOf(row) }));
+  const [blocks, layers] = [parts.filter((row) => row.layer == null), parts.filter((row) => row.layer != null)];
   const mfu = figuresOf(device, stepId)?.mfu;
   const depth = new Set(layers.map((row) => row.layer)).size;
   return [

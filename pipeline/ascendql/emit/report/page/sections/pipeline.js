@@ -51,7 +51,7 @@ export function pipeline(job, choice) {
   ];
   const blocksOf = (row) =>
     longestFirst(
-      rows("stages").filter((block) => block.job_id === job.job_id && block.stage === row.stage),
+      rows("stage_blocks").filter((block) => block.job_id === job.job_id && block.stage === row.stage),
       "excess_ns",
     );
   const blockColumns = [

@@ -5,7 +5,7 @@ import { chart, colour, placeTicks, plain, titled, tooltip } from "report/chart"
 import { figuresOf, jobOf, peerOf } from "report/choice";
 import * as column from "report/columns";
 import { data, devices, largest, rows } from "report/data";
-import { h, heading, leftOut, legend, link, note, pill, tiles } from "report/dom";
+import { heading, leftOut, legend, link, note, pill, scope, tiles } from "report/dom";
 import { pipeline } from "report/sections/pipeline";
 import { table } from "report/table";
 import { count, signed, time } from "report/units";
@@ -18,15 +18,9 @@ export function ranks(choice) {
   if (devices.length < 2) return null;
   const job = jobOf(choice);
   return [
-    h(
-      "p.scope",
-      null,
-      [
-        job?.all_rows > 1 && say("ranks.job", { job: job.job_id }),
-        choice.step ? stepName(choice.stepId) : say("scope.capture"),
-      ]
-        .filter(Boolean)
-        .join(" · "),
+    scope(
+      job?.all_rows > 1 && say("ranks.job", { job: job.job_id }),
+      choice.step ? stepName(choice.stepId) : say("scope.capture"),
     ),
     job && layout(job),
     rankTable(choice),

@@ -77,7 +77,8 @@ function stepChart(found, choice) {
 }
 
 function servingSteps(choice) {
-  const kinds = rows("step_kinds").filter((row) => !choice.device || row.job_id === choice.device.job_id);
+  const isOwn = (row) => !choice.device || row.job_id === choice.device.job_id;
+  const kinds = rows("step_kinds").filter((row) => row.kind && row.kind !== "train" && isOwn(row));
   const columns = [
     column.word("kind", (row) => term("step_kind", row.kind)),
     column.count("steps", "count"),

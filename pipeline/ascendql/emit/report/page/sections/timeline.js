@@ -5,7 +5,7 @@ import { chart, draw } from "report/chart";
 import { focusOf } from "report/choice";
 import * as column from "report/columns";
 import { cards, data, detailed, devices, groupBy, longestFirst, rows, sum, typicalStep } from "report/data";
-import { button, code, h, heading, legend, link, note } from "report/dom";
+import { button, code, h, heading, legend, link, note, scope } from "report/dom";
 import { cardAddress, cardLink, shapeName, typeAddress } from "report/kernels";
 import { LEDGER_TONES, lanesOf, ledgerTone, slicesOf } from "report/sections/lanes";
 import { axisUnit, placeLanes, stripFigure } from "report/sections/strips";
@@ -44,13 +44,7 @@ export function timeline(choice) {
   const tones = LEDGER_TONES.filter((tone) => tone !== "communication" || shown.some((device) => device.unsplit_ns));
   const inJob = devices.filter((device) => device.job_id === focus.job_id).length;
   return [
-    h(
-      "p.scope",
-      null,
-      [stepName(step.step), step.is_typical && rows("steps").length > 1 && say("steps.typical")]
-        .filter(Boolean)
-        .join(" · "),
-    ),
+    scope(stepName(step.step), step.is_typical && rows("steps").length > 1 && say("steps.typical")),
     absent && note(say("scope.absent", { what: absent }), " ", code(command)),
     zoomable(lanes, path),
     legend([
