@@ -33,15 +33,22 @@ def open_database(
         "asof_loop_join_threshold": 0,
         # Nothing here outlives the run. Even in memory, a checkpoint after each large INSERT doubles its cost.
         "checkpoint_threshold": "1000TB",
+        **resource_settings(scratch, memory_limit, threads),
+    }
+    connection = duckdb.connect(config={name: value for name, value in settings.items() if value is not None})
+    connection.execute("SET enable_progress_bar = false")
+    return connection
+
+
+def resource_settings(scratch: Path | None, memory_limit: int | None, threads: int | None) -> dict[str, Any]:
+    """None stands for DuckDB's default."""
+    return {
         # Freed memory is then kept for the next stage, rather than given back and faulted in again.
         "allocator_background_threads": not memory_limit,
         "temp_directory": str(scratch / "spill") if scratch else "",
         "memory_limit": f"{int(memory_limit * _ACCOUNTED_SHARE)}B" if memory_limit else None,
         "threads": threads,
     }
-    connection = duckdb.connect(config={name: value for name, value in settings.items() if value is not None})
-    connection.execute("SET enable_progress_bar = false")
-    return connection
 
 
 def usable_cores(connection: Connection) -> int:

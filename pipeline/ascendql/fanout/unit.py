@@ -1,8 +1,10 @@
 """A unit of work: read one capture, run its stages and write its files of the result."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,8 +14,9 @@ from ascendql.capture.model import Capture, Workspace
 from ascendql.capture.sources import read_sources
 from ascendql.emit.outputs import capture_sinks
 from ascendql.emit.target import Target
+from ascendql.engine.reuse import borrow_database
 from ascendql.engine.run import Settings, Sink, run_stages
-from ascendql.engine.session import explain_shortage, open_database
+from ascendql.engine.session import Connection, explain_shortage, open_database
 from ascendql.errors import AscendqlError, CaptureError, DatabaseError, StageError, own_fault
 from ascendql.fanout.formats import stages_of_other_formats
 from ascendql.library import SQL, load_graph
@@ -26,6 +29,8 @@ from ascendql.result.publish import list_files
 _STAGES_AT_ONCE, _STAGES_AT_ONCE_WITH_LIMIT = 4, 2
 # Uncompressed tables need under 8 bytes of memory for each byte of a capture. Above 4 GB they are compressed.
 _PLAIN_BYTES_PER_BYTE, _MOST_PLAIN_BYTES = 8, 4 * 10**9
+# Up to this size, setting up a capture's queries takes longer than running them.
+_SMALL_BYTES = 10**7
 
 
 @dataclass(frozen=True)
@@ -100,7 +105,7 @@ def _attempt(unit: Unit, folder: Path, failures: dict[int, str], progress: Calla
     for device_id, message in failures.items():
         workspace.notes.add("device_unreadable", message, device_id=device_id)
     target = Target(folder / "files", unit.entry.capture_id, graph, unit.options)
-    with open_database(workspace.scratch, unit.resources.memory_limit, unit.resources.threads) as connection:
+    with _database(unit, workspace.scratch) as connection:
         attached = attach(connection, unit.capture, unit.entry.capture_id, workspace)
         if failures and not attached.reading.devices:
             raise CaptureError("")
@@ -126,6 +131,19 @@ def _attempt(unit: Unit, folder: Path, failures: dict[int, str], progress: Calla
     )
 
 
+def _database(unit: Unit, scratch: Path) -> AbstractContextManager[Connection]:
+    """A large capture has a database of its own, because only closing it gives all its memory back at once."""
+    memory_limit, threads = unit.resources.memory_limit, unit.resources.threads
+    if _size(unit) > _SMALL_BYTES or not _fits_uncompressed(unit):
+        return open_database(scratch, memory_limit, threads)
+    # A small query takes two to three times as long on 16 threads as on one.
+    return borrow_database(scratch, memory_limit, min(threads or os.cpu_count() or 1, _STAGES_AT_ONCE))
+
+
 def _fits_uncompressed(unit: Unit) -> bool:
-    size = sum(path.stat().st_size for path in unit.capture.files if path.exists())
-    return size * _PLAIN_BYTES_PER_BYTE <= min(unit.resources.memory_limit or _MOST_PLAIN_BYTES, _MOST_PLAIN_BYTES)
+    most = min(unit.resources.memory_limit or _MOST_PLAIN_BYTES, _MOST_PLAIN_BYTES)
+    return _size(unit) * _PLAIN_BYTES_PER_BYTE <= most
+
+
+def _size(unit: Unit) -> int:
+    return sum(path.stat().st_size for path in unit.capture.files if path.exists())

@@ -8,8 +8,9 @@ from typing import Any
 import duckdb
 
 from ascendql.engine.graph import Graph
+from ascendql.engine.reuse import borrow_database
 from ascendql.engine.run import Loader, Settings, Sink, query_loader, run_stages
-from ascendql.engine.session import Connection, open_database, records
+from ascendql.engine.session import Connection, records
 from ascendql.errors import ResultError, StageError
 from ascendql.library import PER_CAPTURE, load_graph
 from ascendql.loaders import NO_ROWS, threshold_loaders
@@ -57,7 +58,7 @@ def run_on_result(
     settings: Settings | None = None,
 ) -> dict[str, float]:
     resources = resources or Resources()
-    with open_database(scratch, resources.memory_limit, resources.threads) as connection:
+    with borrow_database(scratch, resources.memory_limit, resources.threads) as connection:
         try:
             return run_stages(connection, graph, loaders, sinks, settings or Settings())
         except StageError as error:
