@@ -8,6 +8,7 @@ import pytest
 from pytest import approx
 
 from support.results import quality, read_csv, rows
+from support.vendor_files import assert_same_report, flat
 
 MADE = ["train", "train-exported", "level0", "graph", "mixed", "two-devices", "cnn-replayed"]
 CUTS = ["graph/model1-iter2", "mixed/model1-iter2"]
@@ -22,21 +23,6 @@ def case(request, samples, analysed):
     options = {"model_id": 1, "iteration_id": 2} if cut else {}
     out = analysed(samples.capture(f"made/{name}"), emit=EMIT, **options)
     return out, samples.answers(f"made/{request.param}")
-
-
-def flat(value, path=()):
-    if not isinstance(value, dict | list) or not value:
-        return {path: value if value not in ({}, []) else "empty"}
-    members = value.items() if isinstance(value, dict) else enumerate(value)
-    return {key: leaf for name, member in members for key, leaf in flat(member, (*path, name)).items()}
-
-
-def near(value, field):
-    """A nanosecond, the last of four places, or the offset between the clocks and one step of a double."""
-    if not isinstance(value, float):
-        return value
-    rounded = "Ratio" in field or "GB/s" in field
-    return approx(value, abs=0.5 if "Timestamp" in field else 1.01e-4 if rounded else 1e-6)
 
 
 def layer_events(path):
@@ -132,9 +118,7 @@ def test_the_json_reports_equal_the_vendors(case, file):
     written = list(out.glob(f"msprof-json/*/{file}"))
     assert len(written) == (folder / file).exists()
     for path in written:
-        ours, theirs = json.loads(path.read_text()), json.loads((folder / file).read_text())
-        assert list(ours) == list(theirs)
-        assert flat(ours) == {key: near(value, str(key[-1])) for key, value in flat(theirs).items()}
+        assert_same_report(path, folder / file)
 
 
 @pytest.mark.parametrize("case", MADE + CUTS, indirect=True)

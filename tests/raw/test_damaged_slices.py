@@ -6,7 +6,7 @@ import pytest
 
 from ascendql.capture.raw import records
 from ascendql.errors import CaptureError
-from support.raw import Prof, pack, read
+from support.raw import Prof, pack, read, tensor
 
 TASKS = 20
 LOG = "device_0/data/stars_soc.data.0"
@@ -125,3 +125,22 @@ def test_empty_data_folders_say_that_nothing_was_recorded(prof):
         file.unlink()
     with pytest.raises(CaptureError, match="nothing was recorded"):
         read(path, "FROM rec_tasks")
+
+
+def test_equal_parts_of_one_list_of_tensors_are_no_repetition(prof):
+    for _ in range(2):
+        prof.tensors(102, *[tensor(0, 4)] * 5)
+    shapes, notes = read(prof.write(), "SELECT input_shapes FROM kernels WHERE name = 'op1'", "FROM src_notes")
+    assert (shapes[0][0].count("4"), notes) == (10, [])
+
+
+def test_an_absurd_counter_makes_only_its_own_figures_unknown(tmp_path):
+    events = "0x8,0xa,0x9,0xb,0xc,0xd,0x54,0x55"
+    groups = {"ai_core_metrics": "PipeUtilization", "aiv_metrics": "PipeUtilization"}
+    prof = Prof(tmp_path, **groups, ai_core_profiling_events=events, aiv_profiling_events=events)
+    prof.operator(100, "op", 1)
+    prof.run(1, 1000, 2000)
+    prof.count(1, 2000, 1000, [100, 2**63, 300, 400, 500, 600, 700, 7])
+    ((counters,),), notes = read(prof.write(), "SELECT counters FROM rec_counters", "SELECT code, count FROM src_notes")
+    assert None in counters and 0.3 in counters and max(filter(None, counters)) <= 1000
+    assert notes == [("values_out_of_range", 1)]

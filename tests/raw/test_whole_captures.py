@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from decimal import Decimal
 
 import pytest
 
@@ -12,8 +13,9 @@ from ascendql.capture.find import find_captures
 from ascendql.demo.raw import write_slices
 from support.raw import pack, read
 from support.results import quality, rows, writable_copy
-from support.vendor_files import assert_same_csv
+from support.vendor_files import assert_same_csv, assert_same_report, assert_same_timeline
 
+EMIT = "csv,msprof-json"
 TASKS = """SELECT device_id, stream_id, task_id, batch_id, context_id, model_id, start_ns, duration::BIGINT, host_type,
     device_type FROM rec_tasks ORDER BY ALL"""
 KERNELS = """SELECT device_id, start_ns, name, op_type, core_type, op_state, hf32, block_num, mix_block_num,
@@ -80,7 +82,7 @@ def test_a_real_unparsed_capture_is_analysed(shared, analysed):
 
 @pytest.mark.parametrize("name", ["train", "graph"])
 def test_raw_captures_give_the_truth_and_the_vendors_files(shared, analysed, name):
-    out, answers = analysed(shared / "raw" / name), shared / "expected" / "made" / name
+    out, answers = analysed(shared / "raw" / name, emit=EMIT), shared / "expected" / "made" / name
     (truth,) = json.loads((shared / "raw" / name / "truth.json").read_bytes())["devices"]
     totals = [truth[key] for key in ("compute_ns", "communication_not_overlapped_ns", "free_ns")]
     assert list(*rows(out, "SELECT computing_ns, uncovered_ns, free_ns FROM overall")) == pytest.approx(totals, abs=20)
@@ -88,6 +90,53 @@ def test_raw_captures_give_the_truth_and_the_vendors_files(shared, analysed, nam
     kinds = ("op_summary", "op_statistic", "task_time", "communication_statistic", "step_trace", "aicpu_mi")
     for kind in (*kinds, "aicpu" if name == "train" else "api_statistic"):
         assert_same_csv(*out.glob(f"csv/*/{kind}.csv"), answers / f"{kind}.csv")
+
+
+def comparable_timeline(source, destination, has_broadcast):
+    """Without what the writer of the slices changes: the clock readings, the numbers of connections, one-byte codes,
+    and the broadcast's node, which it begins earlier so that it holds two more launches."""
+    events = json.loads(source.read_text(encoding="utf-8").replace('"RESERVED"', '"INVALID_TYPE"'))
+    calls = [e for e in events if e["name"] == "AscendCL@aclnnhcom_broadcast_"]
+    assert len(calls) == has_broadcast
+    begin, end = (Decimal(calls[0]["ts"]), Decimal(calls[0]["ts"]) + 100) if calls else (0, 0)
+    moved = [
+        e for e in events if e["pid"] in {call["pid"] for call in calls} and begin - 100 < Decimal(e.get("ts", 0)) < end
+    ]
+    arrows = {e["id"] for e in moved if e["ph"] == "s"}
+    kept = [e for e in events if e["name"] != "AI Core Freq" and e not in moved and e.get("id") not in arrows]
+    assert len(kept) > 0.95 * len(events)
+    numbers = {}
+    for event in sorted(kept, key=lambda e: (e.get("ts", ""), e["pid"], e["tid"], e["ph"])):
+        event.get("args", {}).pop("connection_id", None)
+        if event.get("cat") == "HostToDevice":
+            event["name"] = event["id"] = f"arrow {numbers.setdefault(event['id'], len(numbers))}"
+    destination.write_text(json.dumps(kept), encoding="utf-8")
+    return destination
+
+
+@pytest.mark.parametrize("name", ["train", "graph"])
+def test_raw_captures_give_the_vendors_timeline_and_reports(shared, analysed, tmp_path, name):
+    (ours,) = analysed(shared / "raw" / name, emit=EMIT).glob("msprof-json/*")
+    answers = shared / "expected" / "made" / name
+    for file in ("communication.json", "communication_matrix.json"):
+        assert_same_report(ours / file, answers / file)
+    sides = {"ours": ours, "theirs": answers}
+    assert_same_timeline(
+        *(comparable_timeline(at / "timeline.json", tmp_path / side, name == "train") for side, at in sides.items())
+    )
+
+
+@pytest.mark.parametrize("scenario", ["train", "graph"])
+def test_records_that_were_written_twice_are_used_once(made, tmp_path, scenario):
+    clean = made(scenario, form="raw-pytorch" if scenario == "train" else "raw")
+    doubled = writable_copy(clean, tmp_path / clean.name)
+    for path in [*doubled.rglob("*.slice_0"), *doubled.rglob("torch.*")]:
+        path.write_bytes(2 * path.read_bytes())
+    queries = [TASKS, KERNELS, *FURTHER, COUNTERS, "SELECT level, name, start_ns, duration FROM rec_calls ORDER BY ALL"]
+    queries += ["SELECT size_bytes, start_ns, end_ns FROM allocations ORDER BY ALL"]
+    *found, codes = read(doubled, *queries, "SELECT code FROM src_notes")
+    assert found == read(clean, *queries)
+    assert ("rows_repeated",) in codes
 
 
 def test_reserved_and_a_rank_size_of_0_are_unknown(shared):

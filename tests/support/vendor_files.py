@@ -48,6 +48,27 @@ def assert_same_timeline(ours, theirs, host_noise_ns=1):
     _assert_one_constant(set().union(*skews.values()))
 
 
+def assert_same_report(ours, theirs):
+    got, wanted = json.loads(ours.read_text()), json.loads(theirs.read_text())
+    assert list(got) == list(wanted)
+    assert flat(got) == {key: _near(value, str(key[-1])) for key, value in flat(wanted).items()}
+
+
+def flat(value, path=()):
+    if not isinstance(value, dict | list) or not value:
+        return {path: value if value not in ({}, []) else "empty"}
+    members = value.items() if isinstance(value, dict) else enumerate(value)
+    return {key: leaf for name, member in members for key, leaf in flat(member, (*path, name)).items()}
+
+
+def _near(value, field):
+    """A nanosecond, the last of four places, or the offset between the clocks and one step of a double."""
+    if not isinstance(value, float):
+        return value
+    rounded = "Ratio" in field or "GB/s" in field
+    return pytest.approx(value, abs=0.5 if "Timestamp" in field else 1.01e-4 if rounded else 1e-6)
+
+
 def _read(path):
     with path.open(newline="", encoding="utf-8") as file:
         return list(csv.reader(file))

@@ -10,11 +10,11 @@ from ascendql.engine.session import Connection, scalar
 from ascendql.engine.stage import Stage
 
 # As an instant, 2^62 ns is the year 2116. Sizes and counts are added up, so their limit is lower: 17 TB.
-MAX_INTEGER, _MAX_REAL, MAX_AMOUNT = 2**62, 2**53, 2**44
+MAX_INTEGER, MAX_REAL, MAX_AMOUNT = 2**62, 2**53, 2**44
 
 
 def screened(loader: Loader, source: Source | None, notes: Notes) -> Loader:
-    if source is None or not source.files or loader.view:
+    if source is None or not (source.files or source.layout) or loader.view:
         return loader
     return Loader(partial(_load, loader, source, notes), loader.after)
 
@@ -29,6 +29,8 @@ def _load(loader: Loader, source: Source, notes: Notes, cursor: Connection, stag
 
 
 def _place(source: Source) -> str:
+    if source.layout:
+        return f"The raw stream {source.layout.streams[0]}"
     if not source.tables:
         return source.files[0]
     file = "the database" if source.files[0] == "unified" else source.files[0].rpartition("/")[2]
@@ -38,7 +40,7 @@ def _place(source: Source) -> str:
 def _clear_large_numbers(source: Source, notes: Notes, cursor: Connection) -> None:
     """Otherwise a later stage would overflow, and could not name the file."""
     limits = {
-        name: MAX_AMOUNT if name in source.amounts else _MAX_REAL if kind == "real" else MAX_INTEGER
+        name: MAX_AMOUNT if name in source.amounts else MAX_REAL if kind == "real" else MAX_INTEGER
         for name, kind in source.kinds.items()
         if kind in ("integer", "real", "clock") and name not in source.opaque
     }
@@ -62,6 +64,11 @@ def _drop_repeated_rows(source: Source, notes: Notes, cursor: Connection) -> Non
     # Comparing hashes is several times cheaper, and nearly always shows that there is nothing to do.
     if scalar(cursor, f"SELECT count(*) > count(DISTINCT hash({key})) {timed}"):
         repeated = f"SELECT rowid {timed} QUALIFY row_number() OVER (PARTITION BY {key} ORDER BY rowid) > 1"
+        if source.runs_by:
+            within = f"PARTITION BY {identifier(source.runs_by)} ORDER BY rowid"
+            begins = f"SELECT rowid, *, {first} IS DISTINCT FROM lag({first}) OVER ({within}) AS _begins {timed}"
+            runs = f"SELECT *, count_if(_begins) OVER ({within}) AS _run FROM ({begins})"
+            repeated = f"SELECT rowid FROM ({runs}) QUALIFY _run > min(_run) OVER (PARTITION BY {key})"
         dropped = scalar(cursor, f"DELETE FROM {table} WHERE rowid IN ({repeated})")
         message = f"{_place(source)} holds rows twice; each was used once."
         notes.add("rows_repeated", message, dropped, severity="info")

@@ -32,6 +32,7 @@ class Source:
     instead_of: str | None = None
     layout: RecordLayout | None = None
     identity: tuple[str, ...] = ()
+    runs_by: str | None = None
     amounts: tuple[str, ...] = ()
     opaque: tuple[str, ...] = ()
 
@@ -79,6 +80,7 @@ def _source(name: str, path: Path, declared: dict[str, Any]) -> Source:
         instead_of=declared.get("instead_of"),
         layout=layout,
         identity=words("identity"),
+        runs_by=declared.get("runs_by"),
         amounts=words("amounts"),
         opaque=words("opaque"),
     )

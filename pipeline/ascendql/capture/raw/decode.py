@@ -16,7 +16,7 @@ from ascendql.capture.raw.layouts import Condition, Entries, Field, RecordLayout
 from ascendql.capture.raw.names import Names
 from ascendql.capture.raw.records import Fixed, Integers, Mask, Records, Sized, fixed_records, sized_records
 from ascendql.capture.raw.streams import Stream
-from ascendql.capture.screen import MAX_AMOUNT
+from ascendql.capture.screen import MAX_AMOUNT, MAX_REAL
 from ascendql.engine.columns import from_numpy
 from ascendql.engine.run import Loader, arrow_loader
 
@@ -41,6 +41,7 @@ _FRAMES: Mapping[str, Fixed | Sized] = {
     "FRAMEWORK/torch.gc_record": Fixed(24, {}),
     "FRAMEWORK/": Sized(header=6, length_at=2, origin=6, magic={}),
 }
+_LIMITS = {"amount": MAX_AMOUNT, "real": MAX_REAL, "count": MAX_REAL}
 _BATCH_ROWS = 122_880
 _YEAR_US = 366 * 86_400 * 10**6
 
@@ -174,7 +175,17 @@ def _table(
     layout: RecordLayout, variant: Variant, records: Records, recorder: Recorder, stream: Stream, notes: Notes
 ) -> pa.Table:
     numbers = {name: read_numbers(records, field) for name, field in variant.fields.items() if field.kind in NUMERIC}
+    is_real = {
+        name: (values >= -limit) & (values <= limit)
+        for name, values in numbers.items()
+        if (limit := _LIMITS.get(variant.fields[name].kind))
+    }
+    for name, mask in is_real.items():
+        message = f"holds a {name} too large to be real; it was read as NULL."
+        note(notes, stream, "values_out_of_range", message, int((~mask).sum()))
     if layout.summed:
+        # As NaN, an unknown counter makes its sums and the figures that use it unknown, and no others.
+        numbers |= {name: np.where(is_real.pop(name), numbers[name], np.nan) for name in layout.summed.fields}
         firsts = _firsts_of_runs(records, numbers, variant, layout.summed)
         starts = np.flatnonzero(firsts)
         numbers = {
@@ -190,13 +201,8 @@ def _table(
             columns[name] = from_numpy(np.full(len(records), int(stream.is_aging)))
         elif field.kind == "instant":
             columns[name] = recorder.host_clock.instants(numbers[name])
-        elif field.kind == "amount":
-            is_real = (numbers[name] >= -MAX_AMOUNT) & (numbers[name] <= MAX_AMOUNT)
-            message = f"holds a {name} too large to be real; it was read as NULL."
-            note(notes, stream, "values_out_of_range", message, int((~is_real).sum()))
-            columns[name] = from_numpy(numbers[name], is_real)
         elif name in numbers:
-            columns[name] = from_numpy(numbers[name])
+            columns[name] = from_numpy(numbers[name], is_real.get(name))
         else:
             columns |= read_columns(records, name, field, variant.size, recorder.names)
     return pa.Table.from_arrays(list(columns.values()), list(columns))

@@ -36,7 +36,8 @@ def run(kernels: pa.RecordBatchReader, formulas: pa.Table) -> Iterator[pa.Table]
             on_device = columns["device_id"] == device_id
             own = {name: values[on_device] for name, values in columns.items()}
             figures = np.stack([_figure(own, formula) for formula in listed if formula["device_id"] == device_id], 1)
-            counters = pa.FixedSizeListArray.from_arrays(from_numpy(figures.ravel()), figures.shape[1])
+            values = from_numpy(figures.ravel(), np.isfinite(figures.ravel()))
+            counters = pa.FixedSizeListArray.from_arrays(values, figures.shape[1])
             arrays = [from_numpy(own["task_uid"]), from_numpy(own["device_id"]), counters]
             yield pa.Table.from_arrays(arrays, ["task_uid", "device_id", "counters"])
 

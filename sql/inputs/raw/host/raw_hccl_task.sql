@@ -45,7 +45,7 @@ SELECT
     coalesce(i.size, -1) AS size,
     t.thread_id,
     coalesce(i.rank_size, no_id()) AS rank_size,
-    if(isfinite(i.duration), i.duration, -1) AS duration,
+    coalesce(i.duration, -1) AS duration,
     coalesce(i.name, 'N/A') AS name,
     coalesce(i.group_name, 'N/A') AS group_name,
     coalesce(i.transport_type, 'N/A') AS transport_type,
