@@ -9,10 +9,14 @@ import pytest
 from ascendql import wording
 from ascendql.answers.kernel import kernel_cards
 from ascendql.answers.model import model_parts
+from ascendql.capture.model import Notes
+from ascendql.capture.raw.damage import Damage, note_damage
+from ascendql.capture.raw.streams import Stream
 from ascendql.compat import tomllib
 from ascendql.emit.report import assets
 from ascendql.emit.report.data import encode
 from ascendql.emit.report.evidence import read_evidence
+from ascendql.emit.report.flaws import explanations, in_chinese
 from ascendql.emit.report.scope import spread
 from ascendql.emit.report.tables import Table
 from ascendql.emit.report.words import catalogue
@@ -174,6 +178,15 @@ def test_each_flaw_has_words_in_both_languages():
     codes = {code for sql in stages for code in re.findall(r"'(\w+)' AS code", sql)}
     assert len(codes) > 30
     assert codes - catalogue()["quality"].keys() == set()
+    assert catalogue()["quality"].keys() - explanations().keys() == set()
+
+
+def test_a_flaw_in_chinese_keeps_the_file_and_the_figures_of_its_message():
+    notes = Notes()
+    note_damage(notes, Stream("log", "device_0/data/{x}", {}, {}), Damage(cut_bytes=1234))
+    [flaw] = notes.rows()
+    assert in_chinese(flaw["code"], flaw["message"]).startswith("device_0/data/{x} 中有 1,234 字节丢失")
+    assert in_chinese(flaw["code"], "Worded otherwise.") is in_chinese("a_code_of_the_user", "Text.") is None
 
 
 def test_the_real_pair_of_ranks_is_said_to_be_incomplete(shared, analysed):

@@ -11,6 +11,7 @@ from ascendql.emit.report import assets
 from ascendql.emit.report.benchmark import compare_with
 from ascendql.emit.report.data import device_table, encode, failures, whole_run
 from ascendql.emit.report.findings import leading, open_diagnosis, page_findings
+from ascendql.emit.report.flaws import with_chinese
 from ascendql.emit.report.overview import first_screen
 from ascendql.emit.report.scope import choose_scope
 from ascendql.emit.report.tables import read_tables
@@ -47,7 +48,7 @@ def render_report(
         "failures": failures(manifest),
         "findings": findings.result(),
         "benchmark": benchmark and compare_with(benchmark, baseline, out, devices, scope),
-        "tables": tables | {"devices": device_table(scope)},
+        "tables": tables | {"devices": device_table(scope), "quality": with_chinese(tables["quality"])},
     }
     screens = [first_screen(data, manifest, diagnosis, lang) for lang in LANGUAGES]
     return template.result().render(

@@ -31,21 +31,19 @@ function quality() {
     row.share > 0 &&
     Object.hasOwn(data.words.loss, row.concerns) &&
     say(`loss.${row.concerns}`, { share: percent(row.share) });
-  // The table's own message is in English. Another language has a sentence for each code, and opens to that message.
+  // The table's own message is in English. In Chinese, a row opens to it.
   const what = (title, row) => [
     pill(row.severity === "warning" ? "medium" : "low", term("severity", row.severity)),
     " ",
     title,
-    h("span.remedy", null, isEnglish ? [row.message, similar(row)] : loss(row)),
+    h("span.remedy", null, isEnglish ? row.message : [row.chinese, loss(row)], similar(row)),
   ];
   const columns = [
     column.text("what", (row) => term("quality", row.code), what),
     column.count("count", "count"),
     rows("captures").length > 1 && column.count("captures", "captures"),
   ];
-  const open = isEnglish
-    ? null
-    : (row) => note(say("data.original"), " ", code(`${row.code}: ${row.message}`), similar(row));
+  const open = isEnglish ? null : (row) => note(say("data.original"), " ", code(`${row.code}: ${row.message}`));
   return [
     heading(say("data.quality")),
     table({ id: "data.quality", rows: found, columns, key: (row) => row.position, open }),
