@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+import report_page
 from measuring import Cost, ascendql, check_totals, middle, report
 from peers import run_advisor, run_msprof
 
@@ -49,11 +50,14 @@ def main() -> None:
     )
     parser.add_argument("--only", choices=(*FURTHER, "raw"), help="run this benchmark instead")
     parser.add_argument("--captures", type=Path, metavar="DIR", help="keep the captures of --only raw here")
+    parser.add_argument("--page", type=Path, metavar="FILE", help="time how soon this report.html is usable, instead")
     options = parser.parse_args()
     load_graph()  # The first run after installing parses the stages; no later one does.
     with tempfile.TemporaryDirectory(prefix="ascendql-bench-") as folder:
         if options.only == "raw":
             raw.measure(options.tasks, options.repeat, options.peer, options.captures or Path(folder), Path(folder))
+        elif options.page:
+            report_page.measure(options.page, options.repeat)
         elif options.only:
             importlib.import_module(options.only).measure()
         elif options.advisor:

@@ -183,6 +183,12 @@ def test_a_layer_opens_to_its_kernels_and_to_the_timeline(training, visit):
     assert [row["Stage"] for row in cells(page, "ranks.stages")] == ["stage 0", "stage 1"]
 
 
+def test_the_headline_of_one_kernel_leads_to_its_card(one_kernel, visit):
+    page = visit(one_kernel)
+    page.get_by_role("link", name="See the kernel.").click()
+    assert "AI_VECTOR_CORE" in page.inner_text("#operators .card")
+
+
 def test_a_serving_job_shows_its_kinds_of_step(serving, visit):
     shown = {row["Kind"]: int(row["Steps"]) for row in cells(visit(serving), "steps.kinds")}
     assert shown == dict(rows(serving, "SELECT kind, count(*) FROM steps WHERE rank = 0 GROUP BY kind"))

@@ -13,7 +13,6 @@ WITH summed AS (
     FROM report_runs AS k
     SEMI JOIN report_steps AS s ON k.step_id = s.step AND s.is_drawn
     INNER JOIN kernel_parts AS p ON k.capture_id = p.capture_id AND k.task_uid = p.task_uid
-    WHERE p.phase IS NOT NULL OR p.block IS NOT NULL
     GROUP BY k.device, k.step_id, p.phase, p.block, k.card_key
 )
 

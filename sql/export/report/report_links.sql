@@ -21,19 +21,23 @@ WITH links AS (
     HAVING grouping(s.step) = 1 OR s.step IS NOT NULL
 ),
 
--- Ranks that count within different groups cannot share a matrix.
-chosen AS (
+-- Ranks that count within different groups cannot share a matrix, so the numbering with most links is drawn.
+counted AS (
     SELECT
         *,
-        count(*) OVER (PARTITION BY job, step) AS all_links
+        count(*) OVER (PARTITION BY job, step) AS all_links,
+        count(*) OVER (PARTITION BY job, step, is_group_local, group_name) AS links
     FROM links
-    QUALIFY dense_rank() OVER (PARTITION BY job, step ORDER BY is_group_local, group_name) = 1
+),
+
+chosen AS (
+    SELECT * FROM counted
+    QUALIFY dense_rank() OVER (PARTITION BY job, step ORDER BY links DESC, is_group_local ASC, group_name ASC) = 1
 ),
 
 judged AS (
     SELECT
         *,
-        count(*) OVER whole AS links,
         -- A link that carries little is slow by its latency.
         CASE WHEN 2 * size_bytes >= median(size_bytes) OVER alike THEN 1 - bytes_per_ns / median(bytes_per_ns) OVER alike END
             AS shortfall,

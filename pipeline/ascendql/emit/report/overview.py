@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
+from urllib.parse import urlencode
 
 from ascendql.answers.diagnosis import Diagnosis
 from ascendql.answers.losses import caveat
@@ -38,7 +39,7 @@ def first_screen(data: Mapping[str, Any], manifest: Manifest, diagnosis: Diagnos
     changes = [_change(data["benchmark"], devices, lang)] if data["benchmark"] else []
     verdicts = _verdicts(findings, tables["jobs"], at)
     statements = [*changes, *verdicts] if any(one.tone == "worse" for one in changes) else [*verdicts, *changes]
-    headline, *others = statements or [_time(data["mean"], diagnosis.has_one_kernel, lang)]
+    headline, *others = statements or [_time(data["mean"], tables["cards"], diagnosis.has_one_kernel, lang)]
     return {
         "lang": lang,
         "at": at,
@@ -63,11 +64,13 @@ def _subject(manifest: Manifest, devices: int, lang: str) -> str:
     return clip(folder, 80) + (say(lang, "page.of_devices", count=as_number(devices)) if devices > 1 else "")
 
 
-def _time(mean: Mapping[str, float] | None, has_one_kernel: bool, lang: str) -> Statement:
+def _time(mean: Mapping[str, float] | None, cards: Table, has_one_kernel: bool, lang: str) -> Statement:
     if not mean:
         return Statement(say(lang, "overview.no_kernels"), link="#data")
     if has_one_kernel:
-        return Statement(say(lang, "overview.one_kernel", time=as_time(mean["computing_ns"])), link="#operators")
+        opened = [{"operators.open": card["type"] or "?", "operators.shapes.open": 0} for card in cards.records()[:1]]
+        link = "&".join(["#operators", *map(urlencode, opened)])
+        return Statement(say(lang, "overview.one_kernel", time=as_time(mean["computing_ns"])), link=link)
     largest = max(PARENTS, key=lambda parent: mean[f"{parent}_ns"] or 0)
     share = as_percent(share_of(mean[f"{largest}_ns"], mean["e2e_ns"]))
     return Statement(say(lang, f"overview.{largest}", share=share, e2e=as_time(mean["e2e_ns"])))

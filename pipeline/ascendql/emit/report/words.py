@@ -12,6 +12,8 @@ from ascendql.wording import phrase_group
 Words = list[str]
 
 MAX_NAME, MAX_TEXT = 200, 2000
+# A line must not break inside an option of a command.
+OPTION = re.compile(r"(--[a-z][\w=-]*)", re.ASCII)
 # The groups that the page takes from the catalogue of the summary and the findings.
 _SHARED = ("page", "severity", "pipe", "activity", "reason", "quality", "loss", "job")
 
@@ -28,8 +30,9 @@ def say(lang: str, key: str, /, **values: object) -> str:
 
 
 def in_each_language(text: Callable[[str], str | None]) -> Words:
-    """Sentences from the tables say `us`, and the page says `µs` throughout."""
-    return [re.sub(r"(?<=\d) us\b", " µs", clip(text(lang) or "", MAX_TEXT)) for lang in LANGUAGES]
+    """The summary writes `12.3ms` as the vendor does, and older results say `us`. The page writes neither."""
+    texts = (re.sub(r"(?<=\d) us\b", " µs", clip(text(lang) or "", MAX_TEXT)) for lang in LANGUAGES)
+    return [re.sub(r"(?<=\.\d{3})(?=ms\b)", " ", text, flags=re.ASCII).replace("。 ", "。") for text in texts]
 
 
 def clip(text: str, limit: int = MAX_NAME) -> str:

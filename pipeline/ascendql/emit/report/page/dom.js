@@ -20,9 +20,15 @@ export function h(selector, attributes, ...children) {
   return element;
 }
 
+// A text in which no line breaks inside an option of a command. An element stays as it is.
+export function prose(text) {
+  if (typeof text !== "string") return text;
+  return text.split(/(--[a-z][\w=-]*)/).map((part, at) => (at % 2 ? h("span.option", null, part) : part));
+}
+
 export const isPrinting = () => document.documentElement.classList.contains("printing");
 export const heading = (text) => h("h3", null, text);
-export const note = (...parts) => h("p.note", null, ...parts);
+export const note = (...parts) => h("p.note", null, present(parts).map(prose));
 export const lead = (...parts) => h("p.lead", null, ...parts);
 export const scope = (...parts) => h("p.scope", null, parts.filter(Boolean).join(" · "));
 export const code = (text) => h("code", null, text);

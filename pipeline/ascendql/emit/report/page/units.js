@@ -24,7 +24,7 @@ export const speed = known((bytesPerNs) => `${grouped(bytesPerNs.toFixed(1))} GB
 export const percent = known((share) => `${(100 * share).toFixed(1).replace(/^-0\.0$/, "0.0")}%`);
 export const decimal = known((value) => grouped(value.toFixed(1)));
 export const count = known((value) => grouped(value.toFixed(Number.isInteger(value) || value >= 100 ? 0 : 1)));
-export const signed = (write) => (value) => (value > 0 ? "+" : "") + write(value);
+export const signed = (write) => (value) => (value > 0 && /[1-9]/.test(write(value)) ? "+" : "") + write(value);
 
 // The unit for an axis that reaches `ns`.
 export function timeUnit(ns) {

@@ -17,10 +17,10 @@ export function kernelCard(card, choice) {
   const ofPeak = (key, share) => share != null && say(key, { share: percent(share) });
   const facts = {
     name: card.name && code(card.name),
-    core: card.core_type && [code(card.core_type), " ", blocks(card)],
+    core: card.core_type && [code(card.core_type), card.block_num && [" · ", blocks(card)]],
     inputs: tensors(card, "input"),
     outputs: tensors(card, "output"),
-    time: say("card.spread", spread),
+    time: card.min_ns === card.max_ns ? spread.mean : say("card.spread", spread),
     arithmetic: card.flops != null && [
       `${flops(card.flops)} · ${decimal(card.tflops)} TFLOPS`,
       ofPeak("card.of_peak", card.peak_share),
@@ -56,7 +56,6 @@ function tensors(card, side) {
 }
 
 function blocks({ block_num: number, cores }) {
-  if (!number) return null;
   if (!cores) return say("card.blocks", { blocks: count(number) });
   return say(number % cores ? "card.idle_cores" : "card.blocks_on", {
     blocks: count(number),

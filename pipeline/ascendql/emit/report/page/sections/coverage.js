@@ -2,7 +2,7 @@
 
 import * as column from "report/columns";
 import { data, detailed, rows } from "report/data";
-import { code, h, heading, leftOut, note, pill } from "report/dom";
+import { code, h, heading, leftOut, note, pill, prose } from "report/dom";
 import { table } from "report/table";
 import { count, percent } from "report/units";
 import { language, pick, say, term } from "report/words";
@@ -53,7 +53,7 @@ function quality() {
 
 function skipped() {
   const found = pick(data.findings.skipped);
-  const columns = [column.text("needs", "needs"), column.literal("checks", "checks")];
+  const columns = [column.text("needs", "needs", prose), column.literal("checks", "checks")];
   return found.length > 0 && [heading(say("data.skipped")), table({ id: "data.skipped", rows: found, columns })];
 }
 

@@ -4,7 +4,20 @@ import { get, remember } from "report/address";
 import { peerOf, wholeCapture } from "report/choice";
 import * as column from "report/columns";
 import { cards, data, devices, rows } from "report/data";
-import { button, code, h, isPrinting, keepingFocus, leftOut, link, note, pill, present, scope } from "report/dom";
+import {
+  button,
+  code,
+  h,
+  isPrinting,
+  keepingFocus,
+  leftOut,
+  link,
+  note,
+  pill,
+  present,
+  prose,
+  scope,
+} from "report/dom";
 import { typeAddress } from "report/kernels";
 import { table } from "report/table";
 import { count } from "report/units";
@@ -74,8 +87,8 @@ function item(finding, chosen) {
       h("span", null, h("strong", null, pick(finding.title)), " ", place(finding, chosen)),
       h("b", null, pick(finding.figure), " ", h("small", null, pick(finding.share))),
     ),
-    h("p", null, pick(finding.message)),
-    h("p.remedy", null, pick(finding.remedy)),
+    h("p", null, prose(pick(finding.message))),
+    h("p.remedy", null, prose(pick(finding.remedy))),
     proof,
   );
 }

@@ -11,6 +11,8 @@ import { table } from "report/table";
 import { percent } from "report/units";
 import { say, term, typeName } from "report/words";
 
+const SLIGHT_SHARE = 0.05;
+
 export function operators(choice) {
   if (!cards.length) return null;
   const absent = lacksDetail({ ...choice, versus: null }, "ascendql top .");
@@ -19,9 +21,9 @@ export function operators(choice) {
   const hasPipes = types.some((type) => type.limits.length);
   const limits = (_, type) =>
     type.limits
-      .slice(0, 2)
+      .filter(({ share }, at) => at === 0 || (at === 1 && share >= SLIGHT_SHARE))
       .map(({ pipe, share }) =>
-        h("span.limit", null, term("pipe", pipe), share < 0.995 && h("small", null, ` ${percent(share)}`)),
+        h("span.limit", null, term("pipe", pipe), share <= 1 - SLIGHT_SHARE && h("small", null, ` ${percent(share)}`)),
       );
   const columns = [
     column.text("type", (type) => typeName(type.type)),

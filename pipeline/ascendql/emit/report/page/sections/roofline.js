@@ -57,14 +57,15 @@ export function roofline(allCards, { peak_tflops: peak, memory_gbps: bandwidth }
     },
   });
   const click = ({ points: [{ pointIndex }] }) => go(cardAddress(found[pointIndex]));
-  const limits = say(ridge ? "roofline.limits" : "roofline.no_limits", {
-    peak: decimal(peak),
-    bandwidth: count(bandwidth),
-  });
+  const options = [!peak && "--set peak_tflops=N", !bandwidth && "--set memory_gbps=N"].filter(Boolean).join(" ");
+  const limits = ridge
+    ? say("roofline.limits", { peak: decimal(peak), bandwidth: count(bandwidth) })
+    : say("roofline.no_limits", { options });
+  const isCached = (card, at) => ridge && card.tflops <= peak && card.tflops > roofAt(intensities[at]);
   return [
     heading(say("roofline.title")),
     chart({ label: say("roofline.title"), height: 280, figure, events: { click } }),
-    note(say("roofline.about"), " ", limits),
+    note(say("roofline.about"), " ", limits, found.some(isCached) && [" ", say("roofline.cached")]),
   ];
 }
 

@@ -29,13 +29,10 @@ export function timeSpent(choice) {
     const share = h("small", null, percent(ratio(ns, figures.e2e_ns)));
     return [row("p.parent", label, ns, share), CHILDREN[name].map((part) => child(name, part))];
   };
+  const stretch = (name) => figures[`${name}_ns`] > 0 && h(`i.${name}`, { style: `flex: ${figures[`${name}_ns`]}` });
   return [
     title,
-    h(
-      "div.whole",
-      null,
-      PARENTS.map((name) => h(`i.${name}`, { style: `flex: ${figures[`${name}_ns`] ?? 0}` })),
-    ),
+    h("div.whole", null, PARENTS.map(stretch)),
     PARENTS.map(parent),
     row("p.parent.total", h("span", null, say("kind.e2e")), figures.e2e_ns),
   ];

@@ -41,7 +41,11 @@ export function timeline(choice) {
   const absent = !focus.is_detailed
     ? deviceName(focus)
     : choice.step && choice.step !== step && stepName(choice.stepId);
-  const tones = LEDGER_TONES.filter((tone) => tone !== "communication" || shown.some((device) => device.unsplit_ns));
+  const strips = lanes.filter((lane) => lane.isStrip);
+  const tones = LEDGER_TONES.filter((tone) =>
+    strips.some((strip) => strip.slices.some((slice) => ledgerTone(slice.kind) === tone)),
+  );
+  const bare = shown.filter((device) => !device.kernel_count).map(deviceName);
   const inJob = devices.filter((device) => device.job_id === focus.job_id).length;
   return [
     scope(stepName(step.step), step.is_typical && rows("steps").length > 1 && say("steps.typical")),
@@ -51,6 +55,7 @@ export function timeline(choice) {
       ...tones.map((tone) => [tone, term("ledger", tone)]),
       ...(path.length ? [["path", say("timeline.path")]] : []),
     ]),
+    bare.length > 0 && note(say("timeline.no_kernels", { devices: bare.join(", ") })),
     shown.length < inJob && note(say("timeline.some_ranks", { shown: shown.length, all: count(inJob) })),
     lanes.some((lane) => lane.slices.some((slice) => slice.count > 1)) &&
       note(say("timeline.coarse"), " ", code(command)),
@@ -135,7 +140,11 @@ function pathParts(focus, step) {
       (part) => (part.name == null ? term("ledger", part.kind) : term("on_path", term("activity", part.name))),
       name,
     ),
-    column.word("kind", (part) => term("ledger", part.kind)),
+    column.word(
+      "kind",
+      (part) => term("ledger", part.kind),
+      (kind, part) => part.name != null && kind,
+    ),
     devices.length > 1 && column.word("rank", (part) => deviceName(devices[part.device])),
     column.share("share", "computing"),
     column.time("total", "total_ns"),
