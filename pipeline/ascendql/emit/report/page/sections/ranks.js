@@ -128,7 +128,7 @@ function heatMap(job, choice) {
         : [],
     },
   });
-  const height = 80 + Math.min(28 * labels("y").length, 280);
+  const height = 80 + 28 * Math.min(Math.max(labels("y").length, 2.5), 10);
   const click = ({ points: [{ x, y }] }) => {
     const cell = cells.find((one) => one.x === x && one.y === y);
     if (cell?.device != null) go({ rank: devices[cell.device].address, step: String(cell.step) });
