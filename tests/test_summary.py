@@ -7,7 +7,7 @@ import pytest
 
 import ascendql
 from ascendql.answers.summary import Device, read_devices, summarize
-from support.results import writable_copy
+from support.results import unfolded, writable_copy
 
 
 def written(out):
@@ -57,10 +57,10 @@ def test_only_parents_that_exceed_the_benchmark_get_a_line(figures):
 @pytest.mark.parametrize(
     ("changed", "note"),
     [
-        ({"paged_attention_ns": 2_000_000}, "Paged Attention takes 2.000ms"),
-        ({"vendor_wait_ns": 6_000}, "vendor's tools give a Wait of 0.006ms"),
-        ({"unsplit_ns": 1_000_000}, "1.000ms of uncovered communication is in neither"),
-        ({"lead_in_ns": 3_000_000}, "begins 3.000ms before the first task"),
+        ({"paged_attention_ns": 2_000_000}, "Paged Attention takes 2.000 ms"),
+        ({"vendor_wait_ns": 6_000}, "vendor's tools give a Wait of 0.006 ms"),
+        ({"unsplit_ns": 1_000_000}, "1.000 ms of uncovered communication is in neither"),
+        ({"lead_in_ns": 3_000_000}, "begins 3.000 ms before the first task"),
         ({"lead_in_ns": None}, "An earlier release"),
     ],
 )
@@ -114,7 +114,7 @@ def test_a_missing_benchmark_is_a_warning_and_an_unreadable_one_an_error(made, a
     out = analysed(made())
     missing = cli("summary", out, "--benchmark", tmp_path / "gone", "--format", "json")
     assert (missing.returncode, json.loads(missing.stdout)) == (0, written(out))
-    assert "gone does not exist" in missing.stderr
+    assert "gone does not exist" in unfolded(missing.stderr)
     unreadable = cli("summary", out, "--benchmark", tmp_path)
     assert (unreadable.returncode, unreadable.stdout) == (2, "")
     assert "the benchmark cannot be read" in unreadable.stderr

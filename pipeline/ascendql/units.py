@@ -1,5 +1,9 @@
 """Times, sizes and shares as a person reads them."""
 
+import re
+from collections.abc import Iterable
+from itertools import groupby
+
 UNKNOWN = "N/A"
 
 
@@ -9,7 +13,12 @@ def as_time(ns: float | None) -> str:
 
 def as_cost(ns: float) -> str:
     """With the digits of the macro as_time, so that a finding's heading and message agree."""
-    return f"{ns / 1e9:.2f} s" if ns >= 1e9 else f"{ns / 1e6:.1f} ms" if ns >= 1e6 else f"{ns / 1e3:.1f} us"
+    return f"{ns / 1e9:.2f} s" if ns >= 1e9 else f"{ns / 1e6:.1f} ms" if ns >= 1e6 else f"{ns / 1e3:.1f} µs"
+
+
+def with_micro_sign(text: str) -> str:
+    """Sentences that an earlier release stored say `us`."""
+    return re.sub(r"(?<=\d) us\b", " µs", text, flags=re.ASCII)
 
 
 def as_bytes(size: float | None) -> str:
@@ -52,6 +61,24 @@ def as_mean_count(count: float) -> str:
 
 def as_count(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def as_ranges(numbers: Iterable[int]) -> str:
+    """Such as `0-3, 6`."""
+    runs = groupby(enumerate(sorted(set(numbers))), key=lambda pair: pair[1] - pair[0])
+    spans = ([number for _, number in run] for _, run in runs)
+    return ", ".join(f"{span[0]}-{span[-1]}" if len(span) > 1 else str(span[0]) for span in spans)
+
+
+def as_kernel(name: str | None, core_type: str | None, shapes: str | None) -> str:
+    """Such as `MatMul (AI_CORE) [64,32] [32,8]`."""
+    return " ".join(filter(None, (name or UNKNOWN, core_type and f"({core_type})", as_shapes(shapes or ""))))
+
+
+def as_shapes(shapes: str) -> str:
+    """The stored `2,3;2,3;2,3;;4` as `3x[2,3] [4]`: without empty slots, and with long runs counted."""
+    runs = ((shape, len(list(run))) for shape, run in groupby(filter(None, shapes.split(";"))))
+    return " ".join(f"{count}x[{shape}]" if count > 2 else " ".join([f"[{shape}]"] * count) for shape, count in runs)
 
 
 def mebibytes(size_bytes: int | None) -> str:

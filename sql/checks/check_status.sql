@@ -1,5 +1,6 @@
--- One row per device and check: whether it fired, was clean, or lacked its data and was skipped.
--- version: 2
+-- One row per device and check: whether it fired, was clean, or lacked its data and was skipped. What holds up a job has
+-- a row on the device that has its finding.
+-- version: 3
 -- grain: capture_id, device_id, check_id
 -- files: per capture
 WITH statuses AS (
@@ -11,8 +12,6 @@ WITH statuses AS (
         min(needs) AS needs,
         bool_or(lacks IS NULL AND needs IS NULL AND is_clean IS NOT TRUE) AS has_fired
     FROM check_results
-    -- What holds up a job is no check of a device.
-    ANTI JOIN job_causes USING (check_id)
     GROUP BY ALL
 )
 
@@ -27,7 +26,8 @@ SELECT
         ELSE 'clean'
     END AS status, -- fired, clean (it looked and found nothing) or skipped (it could not look)
     coalesce(s.needs, phrase('needs', s.lacks)) AS needs,  -- the data that a skipped check lacked, and the profiler option that records it
-    s.lacks        -- the same as a code, such as pipes or launches; NULL for a user's check
+    s.lacks,       -- the same as a code, such as pipes or launches; NULL for a user's check
+    s.check_id IN (SELECT c.check_id FROM job_causes AS c) AS is_verdict  -- it found what holds up a whole job
 FROM statuses AS s
 LEFT JOIN checked_devices AS d ON s.capture_id = d.capture_id AND s.device_id = d.device_id
 ORDER BY s.capture_id, s.device_id, s.check_id

@@ -3,7 +3,7 @@
 CREATE MACRO as_time(ns) AS CASE
     WHEN ns >= 1e9 THEN printf('%.2f s', ns / 1e9)
     WHEN ns >= 1e6 THEN printf('%.1f ms', ns / 1e6)
-    ELSE printf('%.1f us', ns / 1e3)
+    ELSE printf('%.1f µs', ns / 1e3)
 END;
 
 CREATE MACRO as_percent(fraction) AS printf('%.0f%%', CAST(100 * fraction AS DOUBLE));

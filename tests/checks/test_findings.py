@@ -134,7 +134,7 @@ def test_the_command_lists_findings_then_clean_then_skipped(made, analysed, cli)
         r"^high +costs 7\.3 ms \(1\d\.\d% of the run\) +Communication runs.*\n +Uncovered", printed, re.MULTILINE
     )
     assert re.search(r"^clean .*compile", printed, re.MULTILINE)
-    assert re.search(r"^skip .*aicpu.*: needs .*Level1", printed, re.MULTILINE)
+    assert re.search(r"^skip .*aicpu.*: needs .*Level1", printed.replace("\n        ", " "), re.MULTILINE)
     listed = json.loads(cli("findings", out, "--format", "json").stdout)
     assert [row["check_id"] for row in listed if row["status"] == "fired"] == fired(out)
     assert {row["status"] for row in listed} == {"fired", "clean", "skipped"}
@@ -149,8 +149,8 @@ def test_the_costliest_device_stands_for_the_others_unless_all_are_asked_for(mad
 
 def test_the_language_is_chosen_when_findings_are_shown(made, analysed, cli):
     english, chinese = analysed(made()), analysed(made(), lang="zh", emit="parquet")
-    translated = cli("findings", english, "--lang", "zh").stdout
-    assert translated.replace(str(english), "") == cli("findings", chinese).stdout.replace(str(chinese), "")
+    translated = cli("findings", ".", "--lang", "zh", cwd=english).stdout
+    assert translated == cli("findings", ".", cwd=chinese).stdout
     assert "AI CPU 上执行" in translated
 
 

@@ -129,7 +129,7 @@ def test_findings_are_ranked_and_graded_by_saving_and_else_by_cost(found):
 def test_a_saving_comes_with_its_assumption_its_range_or_why_it_is_nothing(found):
     remedies = {check: row["remedy"] for check, row in found["savings"].items()}
     assert remedies["host_bound"].endswith("The saving assumes a host that is twice as fast.")
-    assert remedies["limiting_pipe"].endswith("the saving may be 250.0 us to 750.0 us a step.")
+    assert remedies["limiting_pipe"].endswith("the saving may be 250.0 µs to 750.0 µs a step.")
     assert remedies["no_busy_pipe"].endswith("the steps would be no shorter.")
     assert "saving" not in found["eager"]["host_bound"]["remedy"]
 
@@ -165,6 +165,6 @@ def test_the_heading_gives_the_saving_per_step_or_its_range_or_else_the_cost(fou
     assert [Finding(**row).figure("en") for row in fields] == [
         ("saves 2.5 ms a step", "10.0%"),
         ("costs 6.0 ms", "6.0% of the run"),
-        ("saves 250.0 us to 750.0 us a step", ""),
+        ("saves 250.0 µs to 750.0 µs a step", ""),
         ("saves nothing", ""),
     ]

@@ -239,7 +239,7 @@ def test_every_finding_is_worded_in_both_languages(english, chinese_without_pyto
 def test_names_from_a_capture_stay_as_they_are(english):
     assert (
         english["long_kernel_ns: on the AI CPU"]["aicpu"]["message"]
-        == f"Operators fall back to the AI CPU for 20.0 us: {ODD}."
+        == f"Operators fall back to the AI CPU for 20.0 µs: {ODD}."
     )
 
 

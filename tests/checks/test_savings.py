@@ -49,7 +49,7 @@ def test_savings_are_shown_per_step_and_once_together(job, analysed, cli):
     )
     assert re.match(rf"high +saves {step_ms:.1f} ms a step \(\d+\.\d%\)  One rank is slower", printed)
     assert printed.count("do not add up") == 1
-    assert f"Fixing the 3 largest together saves {together_ms:.1f} ms a step" in printed
+    assert f"Fixing the 3 largest together saves {together_ms:.1f} ms a step" in " ".join(printed.split())
 
 
 def test_kernel_findings_are_replayed(job, analysed):

@@ -1,7 +1,10 @@
 """Users' own checks, and their stages that read findings, on a job of two captures."""
 
+import json
 import re
+import shlex
 import subprocess
+import sys
 
 import pytest
 
@@ -67,7 +70,7 @@ def test_the_scope_gives_the_language_the_device_and_what_it_lacks(run):
         out, "SELECT rank, cost_ns, message, evidence_sql FROM findings WHERE check_id = 'scoped' ORDER BY rank"
     )
     assert [row[:3] for row in found] == rows(
-        out, "SELECT rank, transmit_ns, '耗时 1.5 us。' FROM overall ORDER BY rank"
+        out, "SELECT rank, transmit_ns, '耗时 1.5 µs。' FROM overall ORDER BY rank"
     )
     assert [{row[1] for row in rows(out, evidence)} for *_, evidence in found] == [{0}, {1}]
     assert rows(out, "SELECT DISTINCT status, needs[:4] FROM check_status WHERE check_id = 'skipped'") == [
@@ -85,13 +88,11 @@ def test_a_stage_that_reads_findings_still_sees_one_capture(run):
 
 def test_printed_evidence_can_be_pasted_into_a_shell(run):
     out, printed = run
-    commands = re.findall(r"^ {8}ascendql (query .*)", printed, re.MULTILINE)
-    evidence = {sql for (sql,) in rows(out, "SELECT evidence_sql FROM findings")}
-    assert len(commands) >= 2 and "HOME" in commands[0]
-    for command in commands:
-        script = r"printf '%s\n' " + command
-        words = subprocess.run(["sh", "-c", script], capture_output=True, text=True, check=True).stdout.splitlines()
-        assert words[1] == str(out) and words[2] in evidence
+    command = re.search(r"^ {8}ascendql (evidence (?:.*\\\n)*.*)", printed, re.MULTILINE)[1]
+    script = f"{shlex.quote(sys.executable)} -m ascendql {command} --format json"
+    shown = subprocess.run(["sh", "-c", script], capture_output=True, text=True, check=True).stdout
+    assert shlex.quote(str(out)) in command
+    assert json.loads(shown) == [{"word": '$HOME "!'}]
 
 
 def test_a_stage_cannot_read_both_findings_and_records(made, tmp_path):

@@ -79,7 +79,7 @@ def test_severity_follows_from_the_share(run_stage):
     ]
     found = run_stage("quality", "severity, is_severe, message", "code", rec_kernels=KERNELS, quality_notes=notes)
     assert [row[:2] for row in found] == [("info", False), ("warning", False), ("warning", False), ("warning", True)]
-    assert found[3][2] == "Lost. That is 0.1 us, 10.0% of the kernels' time."
+    assert found[3][2] == "Lost. That is 0.1 µs, 10.0% of the kernels' time."
 
 
 @pytest.mark.parametrize(
@@ -200,13 +200,13 @@ def test_traffic_on_an_unknown_transport_is_counted_and_warned_of(made, damaged)
 def test_much_missing_data_is_said_first_and_fails_the_gate(made, analysed, damaged, cli, tmp_path):
     out, whole = tmp_path / "out", analysed(made(form="unified"))
     done = cli("analyze", damaged(DATABASE, "DELETE FROM TASK WHERE rowid % 2"), "-o", out)
-    caveat = done.stdout.splitlines()[1]
+    caveat = done.stdout.partition("\n")[2].partition("\n\n")[0]
     assert re.match(r"Much data is missing or damaged: .*\d% of the kernels' time", caveat)
-    assert cli("findings", out).stdout.splitlines()[0] == caveat
+    assert cli("findings", out).stdout.startswith(f"{caveat}\n\n")
     page = (out / "report.html").read_text(encoding="utf-8")
     assert page.index("Much data is missing") < page.index("<h1>")
     gate = cli("compare", whole, out, "--fail-over", "1000%")
-    assert (gate.returncode != 0, "read only in part" in gate.stderr) == (True, True)
+    assert (gate.returncode != 0, "read only in part" in " ".join(gate.stderr.split())) == (True, True)
 
 
 def test_a_table_without_start_times_gives_totals_by_type_and_no_timeline(made, analysed, tmp_path):

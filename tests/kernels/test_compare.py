@@ -228,7 +228,7 @@ def test_a_side_whose_trace_was_cut_off_is_named_and_does_not_pass(made, analyse
     trace.write_bytes(trace.read_bytes()[: trace.stat().st_size * 9 // 10])
     gated = cli("compare", analysed(whole), side, "--fail-over", "5%")
     assert (gated.returncode, "inconclusive" in gated.stdout) == (1, True)
-    assert "trace_view.json was cut off" in gated.stderr
+    assert "trace_view.json was cut off" in " ".join(gated.stderr.split())
 
 
 def test_a_limit_is_a_percentage():

@@ -1,1 +1,1 @@
-"""What several test modules share. Fixtures are in conftest.py."""
+"""What several test modules share. Fixtures are in conftest.py and its plugins."""

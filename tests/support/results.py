@@ -13,6 +13,11 @@ def rows(out, sql):
         return connection.execute(sql).fetchall()
 
 
+def unfolded(printed):
+    """English text that was folded into lines, as one line."""
+    return " ".join(printed.split())
+
+
 def quality(out):
     """Counts by code."""
     return dict(rows(out, "SELECT code, sum(count) FROM quality GROUP BY code"))

@@ -68,16 +68,17 @@ class Comparison:
     warnings: list[str]
 
 
-def compare_results(base: Path, new: Path, rank: int | None = None) -> Comparison:
-    """Compare two folders of tables, or one rank of each."""
+def compare_results(base: Path, new: Path, rank: int | None = None, base_rank: int | None = None) -> Comparison:
+    """Compare two folders of tables, or one rank of each. That of the base is `rank` too, unless it is given."""
     outs = dict(zip(SIDES, (base, new), strict=True))
     for out in outs.values():
         open_views(out, _TABLES).close()
-    devices = {side: [d for d in list_devices(out) if rank in (None, d.rank)] for side, out in outs.items()}
+    ranks = {"base": rank if base_rank is None else base_rank, "new": rank}
+    devices = {side: [d for d in list_devices(out) if ranks[side] in (None, d.rank)] for side, out in outs.items()}
     partners = pair_devices(devices["base"], devices["new"])
     newer = _only_side_with_ledger(outs)
     found = _fetch(outs, partners, newer)
-    gaps, warnings = _unpaired(devices, partners, rank), _setting_warnings(found["compared_settings"])
+    gaps, warnings = _unpaired(devices, partners, ranks), _setting_warnings(found["compared_settings"])
     steps = {(row["pair"], row["side"]): row for row in found["compared_steps"]}
     changes = defaultdict(list)
     for row in found["compared_changes"]:
@@ -134,9 +135,11 @@ def _fetch(outs: dict[str, Path], partners: list[tuple[Device, Device]], newer: 
     return fetch_rows(loaders | {"compared_devices": rows_loader(devices)}, _QUERIES)
 
 
-def _unpaired(devices: dict[str, list[Device]], partners: list[tuple[Device, Device]], rank: int | None) -> list[str]:
+def _unpaired(
+    devices: dict[str, list[Device]], partners: list[tuple[Device, Device]], ranks: dict[str, int | None]
+) -> list[str]:
     if empty := [side for side in SIDES if not devices[side]]:
-        return [_about("no_device" if rank is None else "no_rank", side, rank=rank) for side in empty]
+        return [_about("no_device" if ranks[side] is None else "no_rank", side, rank=ranks[side]) for side in empty]
     gaps = []
     for at, side in enumerate(SIDES):
         paired = {pair[at] for pair in partners}

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from ascendql.engine.session import records
+from ascendql.engine.session import Connection, records
 from ascendql.result.connection import open_views
 
 
@@ -20,9 +20,11 @@ class Device:
 
 def list_devices(out: Path) -> list[Device]:
     with open_views(out, ["devices"]) as connection:
-        rows = records(
-            connection, "SELECT capture_id, device_id, rank FROM devices ORDER BY rank, device_id, capture_id"
-        )
+        return read_device_list(connection)
+
+
+def read_device_list(connection: Connection) -> list[Device]:
+    rows = records(connection, "SELECT capture_id, device_id, rank FROM devices ORDER BY rank, device_id, capture_id")
     return [Device(**row) for row in rows]
 
 

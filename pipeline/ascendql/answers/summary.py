@@ -40,6 +40,10 @@ class Device:
     benchmark: Figures | None = None
     is_unpaired: bool = False
 
+    @property
+    def key(self) -> tuple[str, int | None]:
+        return self.figures["capture_id"], self.figures["device_id"]
+
 
 @dataclass(frozen=True)
 class Summary:

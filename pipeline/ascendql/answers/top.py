@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from ascendql.answers.selection import Selection as Selection
 from ascendql.engine.session import scalar
 from ascendql.errors import AscendqlError
 from ascendql.loaders import rows_loader
@@ -47,16 +48,6 @@ _NOT_COLLECTED = {
     "module": "modules and call stacks were not collected. "
     "Profile with torch_npu.profiler, with_stack=True and with_modules=True.",
 }
-
-
-@dataclass(frozen=True)
-class Selection:
-    """Which kernels count. A field that is None filters nothing."""
-
-    step_id: int | None = None
-    rank: int | None = None
-    device_id: int | None = None
-    capture_id: str | None = None
 
 
 @dataclass(frozen=True)
@@ -105,7 +96,7 @@ def _is_collected(by: str, rows: list[Row]) -> bool:
 
 
 def why_no_kernels(out: Path, selection: Selection) -> str:
-    chosen = {column: value for column, value in asdict(selection).items() if value is not None}
+    chosen = selection.given()
     with open_views(out, ["kernels"]) as connection:
         if not chosen or not scalar(connection, "SELECT count(*) FROM kernels WHERE NOT is_warmup"):
             return (
@@ -113,8 +104,7 @@ def why_no_kernels(out: Path, selection: Selection) -> str:
                 "ProfilerActivity.NPU among the activities of torch_npu.profiler, or msprof --task-time=l1."
             )
         known = {c: scalar(connection, f"SELECT list(DISTINCT {c} ORDER BY {c}) FROM kernels") for c in chosen}
-    wanted = " and ".join(f"{column} {value}" for column, value in chosen.items())
-    return f"{out} has no kernel with {wanted}." + "".join(
+    return f"{out} has no kernel with {selection}." + "".join(
         f" Its kernels have {column} {_some(values)}." for column, values in known.items()
     )
 

@@ -109,7 +109,7 @@ class CsvTable:
             note("times_without_unit", "have no unit. They are too far apart for us, and were read as ns", "info")
             return f"try_cast(c{at} AS BIGINT)"
         if all_are(r"\d{16}([.,](\d0*|[27]50*))?") and not all_are(r"\d+[.,]\d{3}") and self.source.rest:
-            note("times_rounded", f"were rounded, and are good to {1 if all_are(r'[0-9]+') else 0.25} us", "info")
+            note("times_rounded", f"were rounded, and are good to {1 if all_are(r'[0-9]+') else 0.25} µs", "info")
         cell = _with_decimal_point(at, has_commas)
         return f"coalesce(micros_as_ns({cell}), typed_time({cell}))"
 

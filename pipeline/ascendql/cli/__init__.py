@@ -17,6 +17,7 @@ from ascendql.cli import (
     cluster,
     compare,
     demo,
+    evidence,
     findings,
     inspect,
     kernel,
@@ -34,11 +35,19 @@ from ascendql.cli import (
 from ascendql.cli.exits import EXIT_BAD_INPUT as EXIT_BAD_INPUT
 from ascendql.cli.exits import EXIT_INTERRUPTED as EXIT_INTERRUPTED
 from ascendql.cli.exits import report_failure
+from ascendql.cli.lines import WIDTH
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"max_content_width": WIDTH},
+)
 for command in (
     analyze.analyze,
     findings.findings,
+    evidence.evidence,
     query.query,
     summary.summary,
     top.top,
@@ -57,7 +66,8 @@ for command in (
     stages.thresholds,
     demo.demo,
 ):
-    app.command()(command)
+    # Without a short help of its own, the list of commands would cut this sentence off.
+    app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,12 +1,9 @@
 """`ascendql cluster`."""
 
-import sys
 from typing import Annotated, Any
 
-import typer
-
-from ascendql.cli.arguments import Format, FormatOption, Out
-from ascendql.cli.printing import print_json, print_paragraph, print_rows
+from ascendql.cli.arguments import Format, FormatOption, Out, limit_option
+from ascendql.cli.printing import print_json, print_note, print_paragraph, print_rows, print_table
 from ascendql.units import UNKNOWN, as_count, as_mean_count, as_percent, as_time, millis, scaled
 
 Row = dict[str, Any]
@@ -27,7 +24,7 @@ _RANK_COLUMNS = (
 
 def cluster(
     out: Out,
-    limit: Annotated[int, typer.Option(min=1, metavar="N", help="Ranks and roles in a table.")] = 16,
+    limit: Annotated[int, limit_option("Ranks and roles in a table.")] = 16,
     form: FormatOption = Format.table,
 ) -> None:
     """Show each job's parallel layout, verdict and bubble, its ranks, and its communication by role.
@@ -93,17 +90,17 @@ def _print_ranks(ranks: list[Row], limit: int) -> None:
         for rank in (ranks[at] for at in sorted(telling))
     ]
     if rows:
-        print_rows(["ms a step", "stage", *_RANK_TIMES, "MFU", "cause"], rows, Format.table)
+        print_table(["ms a step", "stage", *_RANK_TIMES, "MFU", "cause"], rows)
         print()
     if len(ranks) > limit:
-        print(f"Not shown: {as_count(len(ranks) - limit, 'rank')} that wait more; --limit shows more.", file=sys.stderr)
+        print_note(f"Not shown: {as_count(len(ranks) - limit, 'rank')} that wait more; --limit shows more.")
 
 
 def _print_roles(roles: list[Row], limit: int) -> None:
     longest = sorted(range(len(roles)), key=lambda at: -roles[at]["duration_ns"])[:limit]
     rows = [
         [
-            _shortened(row["role"] or UNKNOWN, 16),
+            row["role"] or UNKNOWN,
             row["stage"] if row["stage"] is not None else "",
             row["ranks"] or UNKNOWN,
             as_mean_count(row["calls"]),
@@ -111,16 +108,12 @@ def _print_roles(roles: list[Row], limit: int) -> None:
             millis(row["duration_ns"]),
             millis(row["wait_ns"]),
             scaled(row["overlap_share"], spec=".0%"),
-            _shortened(row["kinds"] or "", 24),
+            row["kinds"] or "",
         ]
         for row in (roles[at] for at in sorted(longest))
     ]
     if rows:
-        print_rows(["role", "stage", "ranks", "calls", "MB", "ms", "waiting", "overlap", "of"], rows, Format.table)
+        print_table(["role", "stage", "ranks", "calls", "MB", "ms", "waiting", "overlap", "of"], rows)
         print()
     if len(roles) > limit:
-        print(f"Not shown: {as_count(len(roles) - limit, 'shorter row')}; --limit shows more.", file=sys.stderr)
-
-
-def _shortened(text: str, width: int) -> str:
-    return text if len(text) <= width else f"{text[: width - 3]}..."
+        print_note(f"Not shown: {as_count(len(roles) - limit, 'shorter row')}; --limit shows more.")

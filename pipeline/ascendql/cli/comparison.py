@@ -3,24 +3,11 @@
 from dataclasses import asdict
 
 from ascendql.answers.compare import SECTIONS, Comparison, Pair
-from ascendql.answers.gate import judge_pair, parse_metrics, worst_first
-from ascendql.answers.top import KEYS
+from ascendql.answers.gate import judge_pair, parse_metrics
 from ascendql.cli.arguments import Format
-from ascendql.cli.printing import print_json, print_rows, print_text
+from ascendql.cli.changes import change_tables, headline, worst_pair
+from ascendql.cli.printing import print_json, print_rows, print_table, print_text
 from ascendql.result.stages import Row
-from ascendql.units import UNKNOWN, micros, scaled
-
-_FIGURE_NAMES = {
-    "e2e": "step (E2E)",
-    "marked_step": "step as marked",
-    "uncovered": "uncovered communication",
-    "fa": "attention",
-    "conv": "convolution",
-    "wait": "communication wait",
-    "transmit": "communication transmit",
-    "sdma": "copies (SDMA)",
-}
-_CHANGE_HEADERS = ("base us", "+-", "new us", "+-", "change us", "change", "status")
 
 
 def print_comparison(comparison: Comparison, metric: str, percent: float | None, limit: int, form: Format) -> None:
@@ -31,14 +18,13 @@ def print_comparison(comparison: Comparison, metric: str, percent: float | None,
         print_rows(list(rows[0]), (list(row.values()) for row in rows), form)
     elif comparison.pairs:
         metrics = parse_metrics(metric)
-        if len(comparison.pairs) > 1:
-            for name in metrics:
-                lines = ([str(pair), *_change_cells(pair.figure(name))] for pair in worst_first(comparison, name))
-                print_rows([f"{name} time per step", *_CHANGE_HEADERS], lines, form)
-                print()
-            print_text("The worst of them follows; --rank shows another.\n")
-        worst = max(comparison.pairs, key=lambda p: max(p.figure(name)["change_percent"] or 0 for name in metrics))
-        _print_pair(worst, limit)
+        print_text(headline(worst_pair(comparison, metrics), len(comparison.pairs)))
+        for table in change_tables(comparison, metrics, limit):
+            print_text(f"\n{table.title}")
+            print_table(table.headers, table.rows)
+            if table.note:
+                print_text(table.note)
+        print()
 
 
 def _identity(pair: Pair) -> Row:
@@ -50,46 +36,3 @@ def _as_json(pair: Pair, comparison: Comparison, metric: str, percent: float | N
     gate = None if percent is None else asdict(judge_pair(pair, metric, percent))
     sections = {f"{section}s": pair.changes[section] for section in SECTIONS}
     return _identity(pair) | {"gate": gate, "warnings": [*comparison.warnings, *comparison.gaps]} | sections
-
-
-def _print_pair(pair: Pair, limit: int) -> None:
-    print_text(f"{pair}: means per step, over {pair.base_steps} of the base and {pair.new_steps} of the new side.")
-    if min(pair.base_steps, pair.new_steps) > 1:
-        print_text("+- is the spread over steps (standard deviation); a change within it is marked as noise.\n")
-    else:
-        print_text("A single step has no spread (+-), so noise cannot be told from change.\n")
-    figures = (
-        [_FIGURE_NAMES.get(row["name"], row["name"].replace("_", " ")), *_change_cells(row)]
-        for row in pair.changes["figure"]
-    )
-    print_rows(["figure", *_CHANGE_HEADERS], figures, Format.table)
-    print()
-    for section in SECTIONS[1:]:
-        if pair.changes[section]:
-            _print_kernels(pair, section, limit)
-
-
-def _print_kernels(pair: Pair, section: str, limit: int) -> None:
-    """Print the `limit` largest changes, then up to `limit` more kernels that are new or gone."""
-    keys, rows = KEYS[section], pair.changes[section]
-    shown = rows[:limit] + [row for row in rows[limit:] if row["status"] in ("new", "gone")][:limit]
-    lines = (
-        [
-            *(row[key] or UNKNOWN for key in keys),
-            f"{round(row['base_count'] / pair.base_steps, 2):g} > {round(row['new_count'] / pair.new_steps, 2):g}",
-            *_change_cells(row),
-        ]
-        for row in shown
-    )
-    print_rows([*keys, "calls", *_CHANGE_HEADERS], lines, Format.table)
-    rest = len(rows) - len(shown)
-    print_text(f"and {rest:,} smaller; --limit shows more.\n" if rest else "")
-
-
-def _change_cells(row: Row) -> list[str]:
-    return [
-        *(micros(row[column]) for column in ("base_ns", "base_spread_ns", "new_ns", "new_spread_ns")),
-        scaled(row["change_ns"], 1000, "+,.1f"),
-        scaled(row["change_percent"], 100, "+.1%"),
-        row["status"],
-    ]

@@ -4,16 +4,19 @@ from typing import Annotated
 
 import typer
 
-from ascendql.cli.arguments import Format, FormatOption, Language, Out
+from ascendql.answers.selection import Selection
+from ascendql.cli.arguments import EVERYTHING, Format, FormatOption, Out, StoredLanguageOption, selecting
 from ascendql.cli.printing import print_rows, print_warning
-from ascendql.options import LANGUAGES
 
 
+@selecting(steps=False)
 def findings(
     out: Out,
     everything: Annotated[bool, typer.Option("--all", help="Every finding of every device.")] = False,
     form: FormatOption = Format.table,
-    lang: Annotated[Language | None, typer.Option("--lang", help="Default: that of the analysis.")] = None,
+    lang: StoredLanguageOption = None,
+    selection: Selection = EVERYTHING,
+    full: Annotated[bool, typer.Option("--full", help="The whole text of each finding, not three lines.")] = False,
 ) -> None:
     """Say what to fix first, what was clean, and what could not be checked.
 
@@ -22,26 +25,22 @@ def findings(
 
     \b
     Example:
-      ascendql findings out --all
+      ascendql findings out --rank 3
     """
-    from ascendql.answers.diagnosis import read_diagnosis, read_statuses, reword
+    from ascendql.answers.diagnosis import narrow, open_diagnosis, read_diagnosis, read_statuses
     from ascendql.answers.losses import caveat, severe_losses
-    from ascendql.cli.diagnosis import print_diagnosis
-    from ascendql.result.connection import open_views
-    from ascendql.result.manifest import read_manifest
+    from ascendql.cli.diagnosis import choose_language, print_diagnosis, print_other_verdicts
 
-    manifest = read_manifest(out)
-    written = manifest.options["lang"] if manifest.options.get("lang") in LANGUAGES else LANGUAGES[0]
-    shown = lang.value if lang else written
-    with open_views(out, manifest.tables) as connection:
-        if shown != written:
-            reword(connection, shown)
-            if "facts" not in manifest.tables["findings"]["columns"]:
-                print_warning(f"This result is too old to translate. Analyse again with --lang {shown}.")
+    with open_diagnosis(out) as connection:
+        shown = choose_language(connection, out, lang)
+        whole = read_diagnosis(connection, every_device=True) if selection.given() else None
+        narrow(connection, selection)
         if form is not Format.table:
             if warning := caveat(severe_losses(connection), shown):
                 print_warning(warning)
             print_rows(*read_statuses(connection), form)
             return
         diagnosis = read_diagnosis(connection, every_device=everything)
-    print_diagnosis(diagnosis, out, shown, everything)
+    if whole:
+        print_other_verdicts(whole, out, selection, shown)
+    print_diagnosis(diagnosis, out, shown, everything, full, selection)

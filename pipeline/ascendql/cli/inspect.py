@@ -14,6 +14,7 @@ from ascendql.cli.arguments import (
     SetOption,
     StagesOption,
     StepMarkerOption,
+    VerticalOption,
 )
 from ascendql.cli.exits import EXIT_PARTLY_WRITTEN
 from ascendql.cli.printing import print_error
@@ -36,12 +37,13 @@ def inspect(
     input: InputOption = "auto",
     memory_limit: MemoryOption = None,
     form: FormatOption = Format.table,
+    vertical: VerticalOption = None,
 ) -> None:
     """Show the rows of any stage for a capture, private stages too, or query them. No result is written.
 
     \b
     Example:
-      ascendql inspect PROF_000001_20260709185547342_ABCDEFGH rec_tasks "SELECT count(*) FROM rec_tasks"
+      ascendql inspect capture rec_tasks "SELECT count(*) FROM rec_tasks"
     """
     from contextlib import ExitStack
 
@@ -66,7 +68,7 @@ def inspect(
         with watching() as watcher:
             opened = open_stages(path, f"{stage} {query}", options, resources, watcher, input == "raw")
             connection, errors = stack.enter_context(opened)
-        run_statements(connection, query, form)
+        run_statements(connection, query, form, vertical)
     for error in errors:
         print_error(error)
     if errors:

@@ -1,12 +1,20 @@
 """`ascendql kernel`."""
 
-import sys
 from typing import Annotated, Any
 
 import typer
 
-from ascendql.cli.arguments import CaptureOption, DeviceOption, Format, FormatOption, Out, RankOption, StepOption
-from ascendql.cli.printing import print_json, print_paragraph, print_rows, print_text, print_warning
+from ascendql.answers.selection import Selection
+from ascendql.cli.arguments import EVERYTHING, Format, FormatOption, Out, limit_option, selecting
+from ascendql.cli.printing import (
+    print_json,
+    print_note,
+    print_paragraph,
+    print_rows,
+    print_table,
+    print_text,
+    print_warning,
+)
 from ascendql.units import as_bytes, as_count, as_number, as_percent, as_time, micros, scaled
 
 Card = dict[str, Any]
@@ -16,16 +24,12 @@ _CORES = {"aic": "cube", "aiv": "vector"}
 _SHOWN_DEVICES = 8
 
 
+@selecting()
 def kernel(
     out: Out,
     name: Annotated[str, typer.Argument(metavar="NAME", help="A kernel's type or name, as `ascendql top` shows it.")],
-    limit: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help=f"Default: {CARDS} cards in a table, else all.")
-    ] = None,
-    step: StepOption = None,
-    rank: RankOption = None,
-    device: DeviceOption = None,
-    capture: CaptureOption = None,
+    limit: Annotated[int | None, limit_option(f"Default: {CARDS} cards in a table, else all.")] = None,
+    selection: Selection = EVERYTHING,
     form: FormatOption = Format.table,
 ) -> None:
     """Show one kernel: its tensors, every pipe, its blocks, and its distance to the roof.
@@ -37,9 +41,9 @@ def kernel(
       ascendql kernel out MatMulV3
     """
     from ascendql.answers.kernel import kernel_cards
-    from ascendql.answers.top import PIPES, Selection
+    from ascendql.answers.top import PIPES
 
-    cards = kernel_cards(out, name, Selection(step, rank, device, capture))
+    cards = kernel_cards(out, name, selection)
     if not any(card["counters"] for card in cards):
         print_warning(f"this kernel has no hardware counters. For its pipes, profile with {PIPES}.")
     if form is Format.json:
@@ -52,7 +56,7 @@ def kernel(
             _print_card(card)
         if rest := cards[limit or CARDS :]:
             time = as_time(sum(card["total_ns"] for card in rest))
-            print(f"Not shown: {as_count(len(rest), 'more card')} with {time}; --limit shows more.", file=sys.stderr)
+            print_note(f"Not shown: {as_count(len(rest), 'more card')} with {time}; --limit shows more.")
 
 
 def _print_card(card: Card) -> None:
@@ -151,10 +155,10 @@ def _print_counters(card: Card) -> None:
             time = counters.pop(name.replace("_ratio", "_time_ns"), None)
             rows.append([core, name[4:-6], micros(time), as_percent(counters.pop(name))])
     if rows:
-        print_rows(["core", "pipe", "busy us", "share"], rows, Format.table)
+        print_table(["core", "pipe", "busy µs", "share"], rows)
     if counters:
         print_paragraph(", ".join(f"{name}={value:,.{3 if value < 100 else 0}f}" for name, value in counters.items()))
     if card["counters"] and not card["bound_pipe"] and any(name.endswith("_ratio") for name in card["counters"]):
-        print("These counters name no limiting pipe. If they are impossible, the table quality says so.")
+        print_text("These counters name no limiting pipe. If they are impossible, the table quality says so.")
     if card["counters"]:
         print()

@@ -3,11 +3,9 @@
 from collections import defaultdict
 from typing import Annotated, Any
 
-import typer
-
-from ascendql.cli.arguments import Format, FormatOption, Out
-from ascendql.cli.printing import print_json, print_rows, print_text, print_warning
-from ascendql.units import as_number, as_percent, mebibytes, scaled
+from ascendql.cli.arguments import Format, FormatOption, Out, RankOption, limit_option
+from ascendql.cli.printing import print_json, print_note, print_rows, print_table, print_text, print_warning
+from ascendql.units import as_count, as_number, as_percent, mebibytes, scaled
 
 _DEVICE = ("capture_id", "rank", "device_id")
 _HOLDER = ("component", "time_ns", "operator", "count", "size_bytes", "share")
@@ -15,12 +13,13 @@ _HOLDER = ("component", "time_ns", "operator", "count", "size_bytes", "share")
 
 def memory(
     out: Out,
-    rank: Annotated[int | None, typer.Option(help="Only this rank.")] = None,
-    limit: Annotated[int, typer.Option(min=1, metavar="N", help="Operators per device in a table.")] = 10,
+    rank: RankOption = None,
+    limit: Annotated[int, limit_option("Operators in a table.")] = 10,
     form: FormatOption = Format.table,
 ) -> None:
     """Show each device's peak memory, and the operators that hold most of it.
 
+    Of several devices, the table gives the operators of the fullest.
     CSV has the operators only; the table memory_peaks has the peaks.
 
     \b
@@ -44,10 +43,20 @@ def memory(
     if form is Format.json:
         print_json([dict(zip(_DEVICE, device, strict=True)) | parts for device, parts in devices.items()])
         return
-    for (capture_id, its_rank, device_id), parts in devices.items():
-        print_text(f"{capture_id}, device {device_id}{'' if its_rank is None else f', rank {its_rank}'}\n")
-        _print_peaks(parts["peaks"])
-        _print_holders(parts["holders"][:limit])
+    largest = {device: parts["peaks"][0] for device, parts in devices.items() if parts["peaks"]}
+    if len(largest) > 1:
+        _print_peaks([peak | {"on": _name(device)} for device, peak in largest.items()])
+    fullest = max(largest, key=lambda one: (largest[one]["allocated_bytes"] or 0, largest[one]["reserved_bytes"] or 0))
+    print_text(_name(fullest) + ", has the highest peak; --rank picks another." * (len(largest) > 1) + "\n")
+    _print_peaks(devices[fullest]["peaks"])
+    _print_holders(devices[fullest]["holders"][:limit])
+    if rest := devices[fullest]["holders"][limit:]:
+        print_note(f"Not shown: {as_count(len(rest), 'operator')} with less; --limit shows more.")
+
+
+def _name(device: tuple[Any, ...]) -> str:
+    capture_id, rank, device_id = device
+    return f"{capture_id}, device {device_id}" if rank is None else f"rank {rank}, device {device_id}"
 
 
 def _print_peaks(peaks: list[dict[str, Any]]) -> None:
@@ -58,10 +67,11 @@ def _print_peaks(peaks: list[dict[str, Any]]) -> None:
             as_number(row["allocated_bytes"]),
             mebibytes(row["allocated_bytes"]),
             mebibytes(row["reserved_bytes"]),
+            row.get("on", ""),
         ]
         for row in peaks
     )
-    print_rows(["peak of", "in step", "allocated bytes", "allocated MiB", "reserved MiB"], rows, Format.table)
+    print_table(["peak of", "in step", "allocated bytes", "allocated MiB", "reserved MiB", "on"], rows)
     print()
 
 
@@ -70,12 +80,12 @@ def _print_holders(holders: list[dict[str, Any]]) -> None:
         return
     rows = (
         [
-            row["operator"] or "(allocated before the capture)",
-            as_number(row["count"]),
             mebibytes(row["size_bytes"]),
             as_percent(row["share"]),
+            as_number(row["count"]),
+            row["operator"] or "(allocated before the capture)",
         ]
         for row in holders
     )
-    print_rows([f"held at the peak of {holders[0]['component']} by", "blocks", "MiB", "share"], rows, Format.table)
+    print_table(["MiB", "share", "blocks", f"held at the peak of {holders[0]['component']} by"], rows)
     print()

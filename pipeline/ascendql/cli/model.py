@@ -1,16 +1,16 @@
 """`ascendql model`."""
 
-import sys
 from collections import defaultdict
 from statistics import fmean
 from typing import Annotated, Any
 
 import typer
 
-from ascendql.cli.arguments import CaptureOption, DeviceOption, Format, FormatOption, Out, RankOption, StepOption
-from ascendql.cli.printing import print_paragraph, print_rows, print_warning
+from ascendql.answers.selection import Selection
+from ascendql.cli.arguments import EVERYTHING, Format, FormatOption, Out, selecting
+from ascendql.cli.printing import print_note, print_paragraph, print_rows, print_table, print_warning
 from ascendql.compat import StrEnum
-from ascendql.units import as_count, as_mean_count, as_percent, as_time, millis, scaled
+from ascendql.units import as_count, as_mean_count, as_percent, as_ranges, as_time, millis, scaled
 
 Row = dict[str, Any]
 
@@ -25,13 +25,11 @@ class Part(StrEnum):
     block = "block"
 
 
+@selecting()
 def model(
     out: Out,
     by: Annotated[Part, typer.Option(help="What a row is.")] = Part.block,
-    step: StepOption = None,
-    rank: RankOption = None,
-    device: DeviceOption = None,
-    capture: CaptureOption = None,
+    selection: Selection = EVERYTHING,
     form: FormatOption = Format.table,
 ) -> None:
     """Show time, FLOPs and MFU by the parts of the model, which are found from the repetition of its kernels.
@@ -44,9 +42,8 @@ def model(
       ascendql model out --by layer --rank 0
     """
     from ascendql.answers.model import COLUMNS, model_parts
-    from ascendql.answers.top import Selection
 
-    found = model_parts(out, by.value, Selection(step, rank, device, capture))
+    found = model_parts(out, by.value, selection)
     for note in found.notes:
         print_warning(note)
     if form is not Format.table:
@@ -69,7 +66,7 @@ def model(
             _print_layers(layers if by is Part.layer else _kinds(layers))
             _print_odd_layers(layers)
     if others := len(found.devices) - len(shown):
-        print(f"Not shown: {as_count(others, 'more device')} of the same stages. --rank picks one.", file=sys.stderr)
+        print_note(f"Not shown: {as_count(others, 'more device')} of the same stages. --rank picks one.")
 
 
 def _introduction(device: Row, has_stages: bool) -> str:
@@ -103,7 +100,7 @@ def _print_parts(parts: list[Row], by: Part) -> None:
         ]
         for row in parts
     ]
-    print_rows([*keys, "kernels", "kernel ms", "share", *_work_headers(parts)], rows, Format.table)
+    print_table([*keys, "kernels", "kernel ms", "share", *_work_headers(parts)], rows)
     print()
 
 
@@ -121,15 +118,9 @@ def _kinds(layers: list[Row]) -> list[Row]:
     return [
         rows[0]
         | {column: mean(rows, column) for column in figures}
-        | {"layer": _numbers([row["layer"] for row in rows]), "kernels": rows[0]["like_kernels"]}
+        | {"layer": as_ranges(row["layer"] for row in rows), "kernels": rows[0]["like_kernels"]}
         for rows in kinds.values()
     ]
-
-
-def _numbers(layers: list[int]) -> str:
-    if len(layers) > 1 and layers[-1] - layers[0] == len(layers) - 1:
-        return f"{layers[0]}-{layers[-1]}"
-    return ",".join(map(str, layers if len(layers) < 5 else [*layers[:3], "...", layers[-1]]))
 
 
 def _print_layers(layers: list[Row]) -> None:
@@ -144,7 +135,7 @@ def _print_layers(layers: list[Row]) -> None:
         ]
         for row in layers
     ]
-    print_rows(["one run of", "layer", "kernels", "kernel ms", "wall ms", *_work_headers(layers)], rows, Format.table)
+    print_table(["one run of", "layer", "kernels", "kernel ms", "wall ms", *_work_headers(layers)], rows)
     print()
 
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from ascendql.cli.arguments import Format, FormatOption, Out
-from ascendql.cli.printing import print_rows, print_text
+from ascendql.cli.printing import print_command, print_rows, print_table, print_text
 from ascendql.units import as_percent, as_time, scaled
 
 Stretches = Sequence[Mapping[str, Any]]
@@ -53,7 +53,8 @@ def path(
         print()
     if not rows:
         print("No work ends within a step, so there is no path.")
-    print_text(f"Shorter work here gains only until another chain is longest: ascendql whatif {shlex.quote(str(out))}")
+    print_text("Shorter work here gains only until another chain is longest. To predict the gain:")
+    print_command(f"ascendql whatif {shlex.quote(str(out))} --kernels TRUE --scale 0.5", "  ")
 
 
 def _length(stretches: Stretches) -> int:
@@ -77,7 +78,7 @@ def _print_steps(steps: Mapping[int, Stretches]) -> None:
         [number, *(scaled(ns, 1e6, ",.3f") for ns in (_length(rows), *map(_by(rows, "kind").__getitem__, kinds)))]
         for number, rows in steps.items()
     )
-    print_rows(["step", "length", *(kind for (kind,) in kinds)], lines, Format.table)
+    print_table(["step", "length", *(kind for (kind,) in kinds)], lines)
 
 
 def _print_parts(stretches: Stretches, limit: int) -> None:
@@ -85,12 +86,13 @@ def _print_parts(stretches: Stretches, limit: int) -> None:
         return [scaled(ns, 1e6, ",.3f"), as_percent(ns / _length(stretches))]
 
     kinds = _by(stretches, "kind").most_common()
-    print_text(", ".join(f"{kind} {as_time(ns)} ({figures(ns)[1]})" for (kind,), ns in kinds) + "\n")
+    print_table(["ms", "share", "kind"], ([*figures(ns), kind] for (kind,), ns in kinds))
+    print("\nIts largest parts")
     parts = _by(stretches, "kind", "name", "place").most_common()
-    lines = [[*part, *figures(ns)] for part, ns in parts[:limit]]
+    lines = [[*figures(ns), *part] for part, ns in parts[:limit]]
     if rest := parts[limit:]:
-        lines.append([f"{len(rest)} more", "", "", *figures(sum(ns for _, ns in rest))])
-    print_rows(["kind", "name", "on", "ms", "share"], lines, Format.table)
+        lines.append([*figures(sum(ns for _, ns in rest)), f"{len(rest)} more", "", ""])
+    print_table(["ms", "share", "kind", "name", "on"], lines)
 
 
 def _print_longest(stretches: Stretches, limit: int) -> None:
@@ -98,10 +100,10 @@ def _print_longest(stretches: Stretches, limit: int) -> None:
     longest = sorted(zip(offsets, stretches, strict=False), key=lambda pair: -pair[1]["duration_ns"])[:limit]
     lines = (
         [
-            *(row["kind"], row["name"] or "", _place(row)),
             *(scaled(ns, 1e6, ",.3f") for ns in (row["duration_ns"], offset)),
             *("" if row[uid] is None else row[uid] for uid in ("task_uid", "op_uid")),
+            *(row["kind"], row["name"] or "", _place(row)),
         ]
         for offset, row in longest
     )
-    print_rows(["kind", "name", "on", "ms", "at ms", "task_uid", "op_uid"], lines, Format.table)
+    print_table(["ms", "at ms", "task_uid", "op_uid", "kind", "name", "on"], lines)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ascendql.cli.arguments import Format, FormatOption, Out
+from ascendql.cli.arguments import Format, FormatOption, Out, VerticalOption
 from ascendql.cli.printing import print_error, print_rows
 from ascendql.errors import AscendqlError
 
@@ -20,8 +20,11 @@ def query(
     out: Out,
     sql: Annotated[str | None, typer.Argument(metavar="[SQL]", help="Without it: a prompt, or standard input.")] = None,
     form: FormatOption = Format.table,
+    vertical: VerticalOption = None,
 ) -> None:
     """Ask a result anything in SQL.
+
+    Rows that are too wide for a table are printed vertically, a line for each column.
 
     \b
     Example:
@@ -31,14 +34,14 @@ def query(
 
     if sql is None and sys.stdin.isatty():
         with connect(out) as connection:
-            _prompt(connection, form)
+            _prompt(connection, form, vertical)
         return
     statements = sys.stdin.read() if sql is None else sql
     with connect_for(out, statements) as connection:
-        run_statements(connection, statements, form)
+        run_statements(connection, statements, form, vertical)
 
 
-def run_statements(connection: "Connection", sql: str, form: Format) -> None:
+def run_statements(connection: "Connection", sql: str, form: Format, vertical: bool | None = None) -> None:
     import duckdb
 
     from ascendql.result.connection import unreadable
@@ -47,17 +50,21 @@ def run_statements(connection: "Connection", sql: str, form: Format) -> None:
         for statement in connection.extract_statements(sql):
             if statement.type == duckdb.StatementType.SELECT:
                 relation = connection.sql(statement)
-                print_rows(relation.columns, _rows(_with_zoned_times_as_text(relation)), form)
+                print_rows(relation.columns, stream_rows(relation), form, vertical)
                 continue
             connection.execute(statement)
             if statement.expected_result_type == [duckdb.ExpectedResultType.QUERY_RESULT]:
-                print_rows([column[0] for column in connection.description], _rows(connection), form)
+                print_rows([column[0] for column in connection.description], _rows(connection), form, vertical)
     except RuntimeError:
         # Ctrl-C. DuckDB's own threads would go on with the query, and closing the connection would wait for them.
         connection.interrupt()
         raise
     except duckdb.Error as error:
         raise (unreadable(error) if type(error) is duckdb.Error else AscendqlError(str(error))) from None
+
+
+def stream_rows(relation: "DuckDBPyRelation") -> Iterator[tuple[Any, ...]]:
+    return _rows(_with_zoned_times_as_text(relation))
 
 
 def _rows(result: "Connection | DuckDBPyRelation") -> Iterator[tuple[Any, ...]]:
@@ -72,7 +79,7 @@ def _with_zoned_times_as_text(relation: "DuckDBPyRelation") -> "DuckDBPyRelation
     return relation.project(", ".join(columns)) if any(zoned) else relation
 
 
-def _prompt(connection: "Connection", form: Format) -> None:
+def _prompt(connection: "Connection", form: Format, vertical: bool | None = None) -> None:
     from platformdirs import user_state_path
     from prompt_toolkit import PromptSession
     from prompt_toolkit.completion import WordCompleter
@@ -96,7 +103,7 @@ def _prompt(connection: "Connection", form: Format) -> None:
             text = session.prompt()
             if text.strip(" ;\n") in _LEAVE:
                 return
-            run_statements(connection, text, form)
+            run_statements(connection, text, form, vertical)
         except AscendqlError as error:
             print_error(str(error))
         except (KeyboardInterrupt, RuntimeError):

@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from ascendql.cli.arguments import Format, FormatOption, StagesOption
-from ascendql.cli.printing import print_rows, print_text
+from ascendql.cli.printing import print_paragraph, print_rows, print_table
 from ascendql.errors import AscendqlError
+from ascendql.units import scaled
 
 
 def stages(
@@ -16,6 +17,8 @@ def stages(
     form: FormatOption = Format.table,
 ) -> None:
     """List the stages in running order, with the tables that each one reads.
+
+    CSV and JSON also have the version and the grain.
 
     \b
     Example:
@@ -34,7 +37,10 @@ def stages(
         for s in graph
         if show_all or s.public or s.layer == "user"
     ]
-    print_rows(("name", "layer", "version", "public", "grain", "reads"), rows, form)
+    if form is Format.table:
+        print_table(("name", "layer", "public", "reads"), ((*row[:2], row[3], row[5]) for row in rows))
+    else:
+        print_rows(("name", "layer", "version", "public", "grain", "reads"), rows, form)
 
 
 def lineage(
@@ -65,7 +71,7 @@ def lineage(
         print_rows(("depth", "table", "column", "stored_in"), rows, form)
         return
     for depth, table, name, origin in rows:
-        print_text(f"{'  ' * depth}{table}.{name}{f'  ({origin})' if origin else ''}")
+        print_paragraph(f"{table}.{name}{f'  ({origin})' if origin else ''}", "  " * depth)
 
 
 def thresholds(form: FormatOption = Format.table) -> None:
@@ -78,4 +84,7 @@ def thresholds(form: FormatOption = Format.table) -> None:
     from ascendql.thresholds import threshold_rows
 
     headers = ("name", "value", "unit", "meaning")
-    print_rows(headers, [[row[header] for header in headers] for row in threshold_rows()], form)
+    rows = threshold_rows()
+    if form is Format.table:
+        rows = [row | {"value": scaled(row["value"], spec=".12g")} for row in rows]
+    print_rows(headers, [[row[header] for header in headers] for row in rows], form)

@@ -3,8 +3,18 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from ascendql.cli.arguments import BenchmarkOption, Format, FormatOption, Language, LanguageOption, Out
-from ascendql.cli.printing import print_json, print_rows, print_text
+from ascendql.answers.selection import Selection
+from ascendql.cli.arguments import (
+    EVERYTHING,
+    BenchmarkOption,
+    Format,
+    FormatOption,
+    Language,
+    LanguageOption,
+    Out,
+    selecting,
+)
+from ascendql.cli.printing import print_json, print_rows, print_table, print_text
 from ascendql.cli.watcher import watching
 from ascendql.units import UNKNOWN
 
@@ -12,10 +22,17 @@ if TYPE_CHECKING:
     from ascendql.answers.summary import Summary
 
 
+@selecting(steps=False)
 def summary(
-    out: Out, benchmark: BenchmarkOption = None, lang: LanguageOption = Language.en, form: FormatOption = Format.table
+    out: Out,
+    benchmark: BenchmarkOption = None,
+    lang: LanguageOption = Language.en,
+    form: FormatOption = Format.table,
+    selection: Selection = EVERYTHING,
 ) -> None:
     """Say where each device's time went: computing, uncovered communication or free.
+
+    Several devices are one table, a row each. One device, or one that --rank picks, has all its rows.
 
     \b
     Example:
@@ -23,17 +40,20 @@ def summary(
     """
     from ascendql.analysis import open_benchmark
     from ascendql.answers.benchmark import existing_benchmark
-    from ascendql.answers.losses import caveat, severe_losses
+    from ascendql.answers.diagnosis import narrow, open_diagnosis, read_diagnosis
+    from ascendql.answers.losses import caveat
     from ascendql.answers.summary import read_devices, summarize
-    from ascendql.result.connection import open_views
+    from ascendql.cli.ranks import print_ranks
     from ascendql.result.manifest import read_manifest
 
     manifest = read_manifest(out)
+    with open_diagnosis(out) as connection:
+        narrow(connection, selection)
+        diagnosis = read_diagnosis(connection)
     with watching() as watcher, open_benchmark(existing_benchmark(benchmark, watcher), watcher) as other:
-        devices = read_devices(out, other)
-        with open_views(out, ["quality"]) as connection:
-            if warning := caveat(severe_losses(connection), lang.value):
-                watcher.warn(warning)
+        devices = [device for device in read_devices(out, other) if diagnosis.roster.selects(selection, device.key)]
+        if warning := caveat(diagnosis.losses, lang.value):
+            watcher.warn(warning)
         for entry in manifest.captures:
             for error in entry.errors:
                 watcher.warn(error)
@@ -45,8 +65,11 @@ def summary(
     elif form is Format.csv:
         _print_csv(summaries)
     else:
-        for item in summaries:
-            _print_table(item)
+        if len(devices) > 1:
+            print_ranks(out, devices, summaries, diagnosis.roster, lang.value)
+        elif summaries:
+            _print_table(summaries[0])
+        print_text(diagnosis.tally(lang.value))
 
 
 def _print_csv(summaries: list["Summary"]) -> None:
@@ -63,5 +86,5 @@ def _print_table(item: "Summary") -> None:
     numbers = {"rank": item.rank, "device": item.device_id}
     where = [item.capture_id, *(f"{name} {number}" for name, number in numbers.items() if number is not None)]
     print_text(f"{item.title}: {', '.join(where)}\n\n{item.bottleneck.rstrip()}\n")
-    print_rows(item.headers, item.rows, Format.table)
-    print_text("\n" + "".join(f"{note}\n" for note in item.notes))
+    print_table(item.headers, item.rows)
+    print_text("\n" + "\n".join(item.notes) if item.notes else "")

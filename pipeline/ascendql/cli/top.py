@@ -1,14 +1,14 @@
 """`ascendql top`."""
 
-import sys
 from typing import Annotated, Any
 
 import typer
 
-from ascendql.cli.arguments import CaptureOption, DeviceOption, Format, FormatOption, Out, RankOption, StepOption
-from ascendql.cli.printing import print_rows, print_warning
+from ascendql.answers.selection import Selection
+from ascendql.cli.arguments import EVERYTHING, Format, FormatOption, Out, limit_option, selecting
+from ascendql.cli.printing import print_note, print_rows, print_table, print_warning
 from ascendql.compat import StrEnum
-from ascendql.units import UNKNOWN, as_number, as_percent, micros, millis, scaled
+from ascendql.units import as_kernel, as_number, as_percent, micros, millis, scaled
 
 TABLE_ROWS = 20
 
@@ -21,32 +21,28 @@ class Grouping(StrEnum):
     module = "module"
 
 
+@selecting()
 def top(
     out: Out,
     by: Annotated[Grouping | None, typer.Option(help="Default: type, or name where types were not collected.")] = None,
-    limit: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help=f"Default: {TABLE_ROWS} rows in a table, else all.")
-    ] = None,
-    step: StepOption = None,
-    rank: RankOption = None,
-    device: DeviceOption = None,
-    capture: CaptureOption = None,
+    limit: Annotated[int | None, limit_option(f"Default: {TABLE_ROWS} rows in a table, else all.")] = None,
+    selection: Selection = EVERYTHING,
     form: FormatOption = Format.table,
 ) -> None:
     """Show where device time goes, and what limits each group of kernels.
 
     ms/step is the time in one step of one device. limit is the busiest pipe, and peak is the
-    share of the chip's TFLOPS.
+    share of the chip's TFLOPS. A column that is empty is left out.
 
     \b
     Example:
       ascendql top out --by shape --step 3
     """
-    from ascendql.answers.top import FIGURES, KEYS, Selection, top_kernels
+    from ascendql.answers.top import FIGURES, KEYS, top_kernels
     from ascendql.result.manifest import read_manifest
 
     devices = sum(entry.row_counts.get("devices", 0) for entry in read_manifest(out).captures)
-    found = top_kernels(out, by and by.value, Selection(step, rank, device, capture))
+    found = top_kernels(out, by and by.value, selection)
     for note in found.notes:
         print_warning(note)
     keys = KEYS[found.by]
@@ -57,30 +53,28 @@ def top(
     names = [key for key in keys if key != "core_type"]
     # Kernels without start times are in no step.
     title, time = ("ms/step", "per_step_ns") if any(row["per_step_ns"] for row in shown) else ("total ms", "total_ns")
-    headers = [*names, "count", title, "share", "median us", "limit", "TFLOPS", "peak", "GB/s"]
-    print_rows(headers, ([*_names(row, names, shown), *_cells(row, time)] for row in shown), form)
+    headers = [title, "share", "count", "median µs", "limit", "TFLOPS", "peak", "GB/s", " and ".join(names)]
+    print_table(headers, ([*_cells(row, time), _name(row, names, shown)] for row in shown))
     if rest := found.rows[len(shown) :]:
         share = as_percent(sum(row["share"] or 0 for row in rest))
-        print(f"The other {len(rest):,} hold {share} of the time; --limit shows more.", file=sys.stderr)
-    if devices > 1 and rank is None and device is None and capture is None:
-        print(f"These are {devices} devices together, and ms/step is their mean; --rank picks one.", file=sys.stderr)
+        print_note(f"The other {len(rest):,} hold {share} of the time; --limit shows more.")
+    if devices > 1 and set(selection.given()) <= {"step_id"}:
+        print_note(f"These are {devices} devices together, and ms/step is their mean; --rank picks one.")
 
 
-def _names(row: dict[str, Any], keys: list[str], shown: list[dict[str, Any]]) -> list[str]:
+def _name(row: dict[str, Any], keys: list[str], shown: list[dict[str, Any]]) -> str:
     """To save width, the core type is given only where it alone tells two rows apart."""
-    names = [row[key] or UNKNOWN for key in keys]
-    if sum(all(other[key] == row[key] for key in keys) for other in shown) > 1:
-        names[0] += f" ({row['core_type']})"
-    return names
+    is_twin = sum(all(other[key] == row[key] for key in keys) for other in shown) > 1
+    return as_kernel(row[keys[0]], row["core_type"] if is_twin else None, row.get("input_shapes"))
 
 
 def _cells(row: dict[str, Any], time: str) -> list[str]:
     return [
-        f"{row['count']:,}",
         millis(row[time]),
         as_percent(row["share"]),
+        f"{row['count']:,}",
         micros(row["median_ns"]),
-        f"{row['bound_pipe']} {scaled(row['bound_ratio'], spec='.0%')}" if row["bound_pipe"] else UNKNOWN,
+        f"{row['bound_pipe']} {scaled(row['bound_ratio'], spec='.0%')}" if row["bound_pipe"] else "",
         "" if row["tflops"] is None else scaled(row["tflops"]),
         "" if row["peak_share"] is None else scaled(row["peak_share"], spec=".0%"),
         "" if row["gbps"] is None else as_number(row["gbps"]),

@@ -8,7 +8,7 @@ import typer
 from ascendql.cli.arguments import Out
 from ascendql.cli.printing import print_text
 
-_TIME = "such as 120ms or 1.5s into the trace (a bare number is in us), or ns since the epoch as in the tables."
+_TIME = "such as 120ms or 1.5s into the trace (a bare number is in µs), or ns since the epoch as in the tables."
 
 
 def trace(

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ascendql.cli.printing import print_warning
+from ascendql.cli.printing import print_note, print_warning
 from ascendql.progress import Watcher
 
 _LOG_EVERY_SECONDS = 5
@@ -18,7 +18,7 @@ class _Lines:
     def step(self, what: str, done: int, total: int) -> None:
         if time.monotonic() - self.printed > _LOG_EVERY_SECONDS:
             self.printed = time.monotonic()
-            print(f"{what}: {done} of {total}", file=sys.stderr)
+            print_note(f"{what}: {done} of {total}")
 
     def warn(self, message: str) -> None:
         print_warning(message)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ascendql.cli.arguments import Format, FormatOption, Out
-from ascendql.cli.printing import print_json, print_rows, print_text
+from ascendql.cli.printing import print_json, print_paragraph, print_rows, print_text
 from ascendql.units import as_percent, as_time, share_of
 
 if TYPE_CHECKING:
@@ -45,7 +45,10 @@ def whatif(
         rows = ([" ".join(cell) if isinstance(cell, list) else cell for cell in astuple(job)] for job in jobs)
         print_rows(list(asdict(jobs[0])), rows, form)
     else:
-        print_text("\n\n".join(map(_in_words, jobs)))
+        for job in jobs:
+            print_text("\n" * (job is not jobs[0]) + _in_words(job))
+            for note in job.assumptions:
+                print_paragraph(note, "- ")
 
 
 def _in_words(job: "Prediction") -> str:
@@ -64,4 +67,4 @@ def _in_words(job: "Prediction") -> str:
     if job.gain_low_ns != job.gain_high_ns:
         low, high = sorted((sign * job.gain_low_ns, sign * job.gain_high_ns))
         lines.append(f"  Range      {per_step(low)} to {per_step(high)} a step")
-    return "\n".join([*lines, *(f"- {note}" for note in job.assumptions)])
+    return "\n".join(lines)

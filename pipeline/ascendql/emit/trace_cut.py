@@ -20,7 +20,7 @@ from ascendql.result.connection import connect
 from ascendql.result.manifest import read_manifest
 from ascendql.result.stages import Row, fetch_rows, run_on_result
 
-_UNITS_NS = {"ns": 1, "us": 10**3, "ms": 10**6, "s": 10**9}
+_UNITS_NS = {"ns": 1, "µs": 10**3, "us": 10**3, "ms": 10**6, "s": 10**9}
 # No trace lasts this many microseconds, and no instant since 1970-01-13 is fewer nanoseconds.
 _LEAST_INSTANT = 10**15
 # Results of earlier releases lack these, and their traces lack those counters.
@@ -167,7 +167,7 @@ def _append_path(
 def _instant(flag: str, text: str | None, origin: int, default: int) -> int:
     if text is None:
         return default
-    match = re.fullmatch(r"(\d+(?:\.\d*)?) *(ns|us|ms|s)?", text.strip())
+    match = re.fullmatch(r"(\d+(?:\.\d*)?) *(ns|µs|us|ms|s)?", text.strip())
     if not match:
         raise AscendqlError(f"{flag} takes a time in the trace such as 120ms or 1.5s, or a start_ns; not {text!r}.")
     number = Decimal(match[1])

@@ -35,7 +35,7 @@ SELECT
     'durations_disagree' AS code,
     'warning' AS severity,
     count(*) AS count,
-    'Kernels whose duration differs by over 1 us between the trace and kernel_details.csv; the table was believed.' AS message,
+    'Kernels whose duration differs by over 1 µs between the trace and kernel_details.csv; the table was believed.' AS message,
     'kernels' AS concerns,
     sum(credible_ns(disagreement)) AS duration_ns,
     TRUE AS is_kept

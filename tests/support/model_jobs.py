@@ -1,3 +1,5 @@
+"""A pytest plugin with generated jobs of a model, analysed."""
+
 import json
 from typing import NamedTuple
 
