@@ -1,8 +1,10 @@
 """`api_calls.parent_uid`, `depth` and `is_nested`, rule by rule and against a plain stack."""
 
+import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ascendql.walks.nesting import nest_calls
 from support.host import call
 
 
@@ -73,3 +75,12 @@ def test_calls_that_stay_open_over_thousands_of_others_still_enclose_and_cross(r
     )
     assert found == [(1, 1, 2 + 101), (2, 2, 8_999), (3, 2, 500), (None, 0, 1)]
     assert run_stage("api_calls", "call_uid", where="NOT is_nested", rec_calls=calls) == [(2,)]
+
+
+@given(SPANS.map(lambda spans: spans * 3), st.integers(1, 7))
+def test_calls_are_placed_alike_in_batches_of_any_size(spans, size):
+    calls = [call(n, "f", start + n // 12, start + n // 12 + length + 1) for n, (start, length) in enumerate(spans)]
+    rows = sorted((c["start_ns"], -c["start_ns"] - c["duration"], c["call_uid"]) for c in calls)
+    table = pa.Table.from_pylist([{"thread": 1, "start": start, "end": -end, "uid": uid} for start, end, uid in rows])
+    found = pa.concat_tables(nest_calls(table.to_batches(size))).to_pylist()
+    assert sorted(tuple(row.values()) for row in found) == sorted(with_a_stack(calls))

@@ -22,9 +22,9 @@ FROM with_warmup(records)
 WHERE is_timed(start_ns, duration);
 
 -- The same number for rows of rec_kernels with the same operator. hash() alone gives one value to texts that differ only
--- in every eighth byte, as shapes can.
+-- in every eighth byte, as shapes can. So the long texts are hashed again, shifted by four bytes.
 CREATE MACRO operator_id_of(k) AS CAST(hash(
-    md5_number_lower(concat(k.name, '|', k.input_shapes, '|', k.output_shapes)),
+    k.name, k.input_shapes, k.output_shapes, '....' || k.name, '....' || k.input_shapes, '....' || k.output_shapes,
     k.op_type, k.core_type, k.host_type, k.op_state, k.hf32, k.block_num, k.mix_block_num,
     k.input_data_types, k.input_formats, k.output_data_types, k.output_formats
 ) >> 1 AS BIGINT);

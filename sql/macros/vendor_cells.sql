@@ -1,8 +1,9 @@
 -- How the vendor's files write times, numbers and text.
 
 -- Nanoseconds as microseconds with exactly three places. In two parts: a 128-bit DECIMAL is seven times slower.
-CREATE MACRO wall_text(ns) AS
-CAST(ns // 1000 AS VARCHAR) || '.' || lpad(CAST(ns % 1000 AS VARCHAR), 3, '0');
+CREATE MACRO wall_text(ns) AS CASE WHEN ns IS NOT NULL THEN concat(
+    ns // 1000, CASE WHEN ns % 1000 >= 100 THEN '.' WHEN ns % 1000 >= 10 THEN '.0' ELSE '.00' END, ns % 1000
+) END;
 
 -- The TAB keeps a spreadsheet from rounding the instant.
 CREATE MACRO csv_instant(ns) AS coalesce(wall_text(ns) || chr(9), 'N/A');
@@ -32,6 +33,8 @@ CREATE MACRO csv_quoted(cell) AS CASE
     WHEN contains(cell, ',') OR contains(cell, chr(10)) OR contains(cell, chr(13)) THEN concat('"', cell, '"')
     ELSE cell
 END;
+
+CREATE MACRO csv_cell(words) AS csv_quoted(csv_text(words));
 
 -- Counters are rounded to three places; cycles are whole.
 CREATE MACRO csv_counter(number) AS

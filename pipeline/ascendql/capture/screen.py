@@ -5,6 +5,7 @@ from functools import partial
 from ascendql.capture.model import Notes
 from ascendql.capture.sources import Source
 from ascendql.engine.quoting import identifier
+from ascendql.engine.repeats import may_repeat
 from ascendql.engine.run import Loader
 from ascendql.engine.session import Connection, scalar
 from ascendql.engine.stage import Stage
@@ -61,8 +62,7 @@ def _drop_repeated_rows(source: Source, notes: Notes, cursor: Connection) -> Non
     table, first = source.stage.name, identifier(source.identity[0])
     key = ", ".join(map(identifier, source.identity))
     timed = f"FROM {table} WHERE {first} IS NOT NULL"
-    # Comparing hashes is several times cheaper, and nearly always shows that there is nothing to do.
-    if scalar(cursor, f"SELECT count(*) > count(DISTINCT hash({key})) {timed}"):
+    if may_repeat(cursor, timed, source.identity):
         repeated = f"SELECT rowid {timed} QUALIFY row_number() OVER (PARTITION BY {key} ORDER BY rowid) > 1"
         if source.runs_by:
             within = f"PARTITION BY {identifier(source.runs_by)} ORDER BY rowid"

@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -14,7 +15,7 @@ import duckdb
 from ascendql.engine.arrow import Piece, arrow_relation
 from ascendql.engine.cache import digest
 from ascendql.engine.quoting import Columns
-from ascendql.engine.session import Connection, scalar
+from ascendql.engine.session import Connection
 from ascendql.engine.stage import Stage
 from ascendql.errors import AscendqlError, StageError
 
@@ -23,19 +24,26 @@ _BATCH_ROWS = 100_000
 
 def python_pieces(stage: Stage, columns: Columns, cursor: Connection) -> Iterator[Piece]:
     """What `run` returns or yields. If its first argument has no rows, the file is not even imported."""
-    if not scalar(cursor, f"SELECT EXISTS ({next(iter(stage.queries.values()))})"):
-        return
+    import pyarrow as pa
+
     try:
-        run = _function(stage.path, stage.code)
         with ExitStack() as streams:
 
-            def argument(name: str, query: str) -> Any:
-                if "RecordBatchReader" not in str(run.__annotations__.get(name)):
-                    return arrow_relation(cursor, query).to_arrow_table()
+            def stream(query: str) -> pa.RecordBatchReader:
                 # The next statement on a cursor ends its stream, so each stream has a cursor of its own.
                 return arrow_relation(streams.enter_context(cursor.cursor()), query).to_arrow_reader(_BATCH_ROWS)
 
-            result = run(**{name: argument(name, query) for name, query in stage.queries.items()})
+            (first_name, first_query), *others = stage.queries.items()
+            first = stream(first_query)
+            if (head := next(first, None)) is None:
+                return
+            run = _function(stage.path, stage.code)
+            streamed = {name for name, kind in run.__annotations__.items() if "RecordBatchReader" in str(kind)}
+            first = pa.RecordBatchReader.from_batches(first.schema, chain([head], first))
+            result = run(
+                **{first_name: first if first_name in streamed else first.read_all()},
+                **{n: stream(q) if n in streamed else arrow_relation(cursor, q).to_arrow_table() for n, q in others},
+            )
             for piece in result if isinstance(result, Iterator) else [result]:
                 yield _checked(stage, columns, piece)
     except (AscendqlError, duckdb.Error):

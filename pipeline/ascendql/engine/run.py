@@ -16,6 +16,7 @@ from ascendql.engine.macros import called_names, missing_macros
 from ascendql.engine.plan import plan_reads
 from ascendql.engine.python_run import python_pieces
 from ascendql.engine.quoting import Columns, column_definitions, identifier, select_rows
+from ascendql.engine.repeats import may_repeat
 from ascendql.engine.schedule import run_concurrently
 from ascendql.engine.session import Connection, attach_store, create_empty, scalar, share_cores
 from ascendql.engine.stage import Stage, can_have_rows
@@ -242,6 +243,8 @@ class _Run:
 
 
 def _audit(stage: Stage, cursor: Connection) -> None:
+    if not may_repeat(cursor, f"FROM {identifier(stage.name)}", stage.header.grain):
+        return
     key = ", ".join(map(identifier, stage.header.grain))
     twice = cursor.execute(f"SELECT {key} FROM {identifier(stage.name)} GROUP BY {key} HAVING count(*) > 1 LIMIT 1")
     for row in twice.fetchall():

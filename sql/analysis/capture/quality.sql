@@ -11,7 +11,7 @@ WITH recorded_rows AS (
     SELECT device_id, 'steps' AS concerns, end_ns - start_ns AS duration_ns FROM step_spans WHERE source <> 'capture'
     UNION ALL
     -- Host calls nest, so their times do not add up.
-    SELECT NULL AS device_id, 'api_calls' AS concerns, NULL AS duration_ns FROM host_calls
+    SELECT NULL AS device_id, 'api_calls' AS concerns, NULL AS duration_ns FROM api_calls
 ),
 
 device_totals AS (

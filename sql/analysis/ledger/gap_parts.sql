@@ -84,6 +84,7 @@ claims AS MATERIALIZED (
         'host_wait' AS kind,
         activity AS cause,
         call_uid,
+        name AS host_call,
         -- The framework's and CANN's public names say more than the Python frames around them or the calls inside.
         10 * list_position(activities(), activity) + coalesce(list_position(['op', 'mstx', 'acl'], level), 9) AS strength
     FROM host_time
@@ -97,6 +98,7 @@ claims AS MATERIALIZED (
         'host_wait' AS kind,
         'after_synchronize' AS cause,
         call_uid,
+        name AS host_call,
         10 * list_position(activities(), 'after_synchronize') + if(level = 'acl', 0, 1) AS strength
     FROM host_time
     WHERE activity = 'synchronize' AND call_start_ns < label.start_ns
@@ -125,8 +127,4 @@ ordered_claims AS (
     FROM all_claims
 )
 
-SELECT
-    p.* EXCLUDE (lane),
-    c.name AS host_call
-FROM interval_winners(ordered_claims) AS p
-LEFT JOIN api_calls AS c ON p.call_uid = c.call_uid
+SELECT * EXCLUDE (lane) FROM interval_winners(ordered_claims)

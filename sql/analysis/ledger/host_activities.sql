@@ -30,6 +30,7 @@ calls AS (
     SELECT
         c.call_uid,
         c.level,
+        c.name,
         c.thread_id,
         c.start_ns,
         c.end_ns,
@@ -41,6 +42,7 @@ calls AS (
     SELECT
         call_uid,
         level,
+        name,
         thread_id,
         start_ns,
         end_ns,
@@ -109,6 +111,7 @@ SELECT
     d.device_id,
     c.call_uid,
     c.level,
+    c.name,
     c.start_ns,
     c.end_ns,
     'gc' AS activity

@@ -8,7 +8,7 @@ WITH launches AS (
         start_ns,
         is_warmup,
         coalesce(starts_with(lower(item), 'hcom'), FALSE) AS is_collective
-    FROM host_calls
+    FROM api_calls
     WHERE level = 'node' AND name = 'launch' AND connection_id IS NOT NULL
 ),
 
@@ -117,5 +117,5 @@ SELECT
     'Host calls without a name; they are kept, but cannot explain idle time.' AS message,
     'api_calls' AS concerns,
     TRUE AS is_kept
-FROM host_calls
+FROM api_calls
 WHERE name IS NULL

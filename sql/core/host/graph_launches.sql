@@ -4,7 +4,7 @@
 -- scope: private
 WITH calls AS MATERIALIZED (
     SELECT c.*
-    FROM host_calls AS c
+    FROM api_calls AS c
     WHERE is_graph_launch(c.name)
 ),
 

@@ -1,7 +1,6 @@
 -- One row per execution on a device: kernels, copies, events and the tasks of communication.
 -- version: 1
 -- grain: task_uid
--- inline: true
 SELECT
     t.device_id,                                          -- NPU number on its host
     t.task_uid,                                           -- unique in the capture; rises with device and start

@@ -8,8 +8,9 @@ SELECT
     concat(
         '{"ph":"X",', t.ids,
         ',"ts":', trace_time(s.start_ns - t.origin_ns), ',"dur":', trace_time(s.end_ns - s.start_ns),
-        ',"name":', trace_text(coalesce(s.name, 'unknown')), trace_argument('cat', trace_text(s.category)),
-        ',"args":{' || s.arguments || '}', '}'
+        ',"name":', trace_text(coalesce(s.name, 'unknown')),
+        if(s.category IS NULL, '', ',"cat":'), trace_text(s.category),
+        if(s.arguments IS NULL, '', ',"args":{'), s.arguments, if(s.arguments IS NULL, '}', '}}')
     ) AS event
 FROM trace_slices AS s
 LEFT JOIN trace_lanes AS l USING (track, start_ns, end_ns)
