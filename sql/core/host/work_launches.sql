@@ -51,7 +51,8 @@ cann_calls AS (
         c.connection_id,
         arg_min(c.call_uid, CASE WHEN c.level = 'node' THEN 0 ELSE 4611686018427387904 END + c.call_uid) AS call_uid
     FROM api_calls AS c
-    SEMI JOIN work AS w ON c.connection_id = w.connection_id
+    -- A SEMI JOIN would put all calls into its hash table.
+    INNER JOIN (SELECT DISTINCT connection_id FROM work) AS w ON c.connection_id = w.connection_id
     WHERE c.level <> 'mstx'
     GROUP BY c.connection_id
 ),
