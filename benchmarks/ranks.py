@@ -1,54 +1,33 @@
 """Whole runs on jobs of small ranks: does time grow linearly, and does memory stay flat?"""
 
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
+from jobs import analyze_job, job_parser, kept_job, median_cost
 
-from ascendql.demo import generate_job
+from ascendql.library import load_graph
 from replay import replay_seconds
 
-SIZES = (16, 64, 256)
-PROJECTED_RANKS = 4096
-_SAMPLE_SECONDS = 0.1
+SIZES = (16, 256, 1024)
 
 
-def measure(sizes: Sequence[int] = SIZES) -> None:
-    print("| Ranks | Wall s | s per rank | Peak MB, all processes | Replay s |\n|---|---|---|---|---|")
-    times = []
-    with tempfile.TemporaryDirectory() as scratch:
-        # The first run on a machine parses the stages.
-        subprocess.run([sys.executable, "-m", "ascendql", "stages"], check=True, stdout=subprocess.DEVNULL)
+def measure(
+    sizes: Sequence[int] = SIZES, repeat: int = 1, captures: Path | None = None, results: Path | None = None
+) -> None:
+    load_graph()  # The first run on a machine parses the stages.
+    print("| Ranks | Wall s | s per rank | Without workers, s | Peak MB, all processes | Replay s |")
+    print("|---|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory(prefix="ascendql-bench-") as scratch:
         for ranks in sizes:
-            folder = Path(scratch, str(ranks))
-            generate_job(folder / "job", ranks=ranks, slow_rank=1, ranks_per_host=8)
-            seconds, peak = _analyze(folder / "job", folder / "out")
-            times.append(seconds)
-            replay = replay_seconds(folder / "out")
-            print(f"| {ranks} | {seconds:.1f} | {seconds / ranks:.2f} | {peak / 1e6:.0f} | {replay:.1f} |", flush=True)
-    slope = (times[-1] - times[-2]) / (sizes[-1] - sizes[-2])
-    projected = times[-1] + slope * (PROJECTED_RANKS - sizes[-1])
-    print(f"| {PROJECTED_RANKS} (projected) | {projected:.0f} | {projected / PROJECTED_RANKS:.2f} | | |")
-
-
-def _analyze(job: Path, out: Path) -> tuple[float, int]:
-    """Wall seconds, and the highest sampled sum of the resident bytes of the command and its workers."""
-    command = [sys.executable, "-m", "ascendql", "analyze", str(job), "-o", str(out)]
-    started, peak = time.perf_counter(), 0
-    run = psutil.Popen(command, stdout=subprocess.DEVNULL)
-    while run.poll() is None:
-        with suppress(psutil.NoSuchProcess):
-            peak = max(peak, sum(process.memory_info().rss for process in (run, *run.children(recursive=True))))
-        time.sleep(_SAMPLE_SECONDS)
-    if run.returncode:
-        raise subprocess.CalledProcessError(run.returncode, command)
-    return time.perf_counter() - started, peak
+            job, out = kept_job(captures or Path(scratch), ranks), (results or Path(scratch)) / f"out-{ranks}"
+            seconds, alone, peak = median_cost([analyze_job(job, out) for _ in range(repeat)])
+            figures = f"{seconds:.1f} | {seconds / ranks:.2f} | {alone:.1f} | {peak:.0f} | {replay_seconds(out):.1f}"
+            print(f"| {ranks:,} | {figures} |", flush=True)
 
 
 if __name__ == "__main__":
-    measure()
+    parser = job_parser(__doc__, repeat=1)
+    parser.add_argument("sizes", type=int, nargs="*", default=SIZES, metavar="RANKS")
+    parser.add_argument("--results", type=Path, metavar="DIR", help="keep each result here, as out-RANKS")
+    measure(**vars(parser.parse_args()))

@@ -33,6 +33,7 @@ FURTHER = (
     "layers",
     "stacks",
     "ranks",
+    "large_ranks",
     "replay",
     "predictions",
 )
