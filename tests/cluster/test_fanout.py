@@ -15,6 +15,7 @@ import pytest
 
 import ascendql
 from ascendql.demo import generate_job
+from ascendql.fanout.across import share_across
 from ascendql.fanout.spread import divide
 from ascendql.options import Resources
 from support.needs import ROOT, need_module
@@ -102,6 +103,26 @@ def is_gone(process):
 )
 def test_workers_share_the_cores_and_the_memory(asked, captures, expected):
     assert divide(asked, captures, cores=8, memory=64 * GB) == expected
+
+
+@pytest.mark.parametrize(
+    ("asked", "most_rows", "cores", "memory", "expected"),
+    [
+        (Resources(), 10**7, 2, 64 * GB, Resources(GB, 2)),
+        (Resources(), 500, 200, 1000 * GB, Resources(4 * GB, 8)),
+        (Resources(), 3_200_000, 200, 1000 * GB, Resources(20 * GB, 40)),
+        (Resources(), 3_200_000, 200, 16 * GB, Resources(8 * GB, 40)),
+        (Resources(3 * GB, 4), 3_200_000, 200, 1000 * GB, Resources(3 * GB, 4)),
+    ],
+)
+def test_a_larger_job_is_finished_on_more_cores(asked, most_rows, cores, memory, expected):
+    assert share_across(asked, most_rows, cores, memory) == expected
+
+
+def test_files_written_at_once_equal_those_written_in_turn(job, serial, tmp_path, monkeypatch):
+    monkeypatch.setattr("ascendql.fanout.across.usable_cores", lambda cursor: 4)
+    ascendql.analyze(job, tmp_path / "out", emit=[])
+    assert tables(tmp_path / "out") == tables(serial)
 
 
 def test_a_script_without_a_guard_survives_a_killed_worker(job, serial, tmp_path):

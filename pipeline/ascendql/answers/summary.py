@@ -7,7 +7,7 @@ from typing import Any
 
 from ascendql.answers.pairs import list_devices, pair_devices
 from ascendql.engine.session import Connection, records
-from ascendql.result.connection import open_views
+from ascendql.result.connection import borrow_views
 from ascendql.units import UNKNOWN, as_percent, as_time, share_of
 from ascendql.wording import say
 
@@ -153,7 +153,7 @@ def _ledger_notes(figures: Figures, lang: str) -> Iterator[str]:
 
 
 def _read_figures(out: Path) -> list[dict[str, Any]]:
-    with open_views(out, FIGURE_TABLES) as connection:
+    with borrow_views(out, FIGURE_TABLES) as connection:
         return read_figures(connection)
 
 

@@ -96,6 +96,8 @@ def main() -> None:
     atexit.register(gc.freeze)
     # With an arena per thread, DuckDB's allocator cannot give one stage the memory that another has freed.
     os.environ.setdefault("DUCKDB_JE_MALLOC_CONF", f"narenas:{(os.cpu_count() or 1) // 4 + 1}")
+    # Nothing multiplies matrices, but NumPy would start a spinning thread per core for that in every worker.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A job scheduler stops us with SIGTERM; clear up as after Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -14,7 +14,7 @@ from ascendql.cli.printing import print_command, print_text, print_warning
 from ascendql.cli.ranks import remarks_by_device, verdict_lines
 from ascendql.emit.whole import SUMMARY
 from ascendql.engine.session import Connection
-from ascendql.result.connection import open_views
+from ascendql.result.connection import borrow_views
 from ascendql.wording import say
 
 _MAX_WARNINGS = 5
@@ -23,7 +23,7 @@ _MAX_JOBS = 5
 
 def print_closing(result: Result, lang: str) -> None:
     print_text(_contents(result, lang))
-    with open_views(result.out, (*DIAGNOSIS_TABLES, *FIGURE_TABLES, "jobs")) as connection:
+    with borrow_views(result.out, (*DIAGNOSIS_TABLES, *FIGURE_TABLES, "jobs")) as connection:
         diagnosis = read_diagnosis(connection)
         print_caveat(diagnosis.losses, lang)
         _print_overview(connection, result.out, diagnosis.roster, lang)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ascendql.emit.trace import CLOSING, opening
 from ascendql.engine.session import records
-from ascendql.result.connection import open_views
+from ascendql.result.connection import borrow_views
 from ascendql.result.manifest import CaptureEntry
 from ascendql.result.publish import Staging
 from ascendql.result.stages import Row
@@ -24,7 +24,7 @@ _ARGUMENTS = {"step_id": "path_step", "task_uid": "path_task", "op_uid": "path_c
 
 def path_stretches(out: Path) -> dict[str, list[Row]]:
     """The rows of `critical_path` by capture, in the order of device and time."""
-    with open_views(out, ["critical_path"]) as connection:
+    with borrow_views(out, ["critical_path"]) as connection:
         rows = records(connection, "FROM critical_path ORDER BY capture_id, device_id, start_ns")
     return {capture_id: list(own) for capture_id, own in groupby(rows, lambda row: row["capture_id"])}
 

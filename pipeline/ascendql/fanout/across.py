@@ -1,27 +1,34 @@
 """After the units: the stages that run once, over the Parquet of all captures."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 
 from ascendql.emit.parquet import parquet_sink, write_parquet
 from ascendql.emit.target import Target
 from ascendql.engine.graph import Graph
-from ascendql.engine.quoting import identifier, literal
-from ascendql.engine.run import Sink
-from ascendql.engine.session import Connection
+from ascendql.engine.quoting import Columns, identifier, literal
+from ascendql.engine.run import Settings, Sink
+from ascendql.engine.schedule import run_concurrently
+from ascendql.engine.session import Connection, usable_cores
 from ascendql.engine.stage import Stage
 from ascendql.fanout.late import run_late_stages
+from ascendql.fanout.machine import machine
 from ascendql.library import ACROSS_CAPTURES, AFTER_JOB, PER_CAPTURE
 from ascendql.loaders import option_loaders
 from ascendql.options import Options, Resources
 from ascendql.result.catalog import select_table
 from ascendql.result.manifest import CaptureEntry
 from ascendql.result.publish import Staging, list_files
-from ascendql.result.stages import empty_table_loaders, run_on_result, table_loaders
+from ascendql.result.stages import count_rows, run_on_result, small_table_loaders, table_loaders
 
 _ALL = "all"
-# Without --memory-limit. The calls of all ranks spill beyond it, so memory does not grow with the job.
-_DEFAULT_MEMORY = 10**9
+# Without --memory-limit. The calls of all ranks spill beyond it, so memory grows with the cores but not with the job.
+_LEAST_MEMORY, _BYTES_PER_CORE = 10**9, 5 * 10**8
+# Under a limit of the user's, stages would compete for memory.
+_STAGES_AT_ONCE, _STAGES_AT_ONCE_WITH_LIMIT = 8, 2
+# A further thread slows a small query down, so each must have this many rows of the longest table to work on.
+_ROWS_PER_THREAD = 100_000
 
 
 def analyze_across(
@@ -36,21 +43,30 @@ def analyze_across(
 
     `also` gives a further sink for some phases.
     """
-    share = Resources(resources.memory_limit or _DEFAULT_MEMORY, resources.threads)
+    share = share_across(resources, max(count_rows(entries).values(), default=0), *machine())
+    settings = Settings(workers=_STAGES_AT_ONCE_WITH_LIMIT if resources.memory_limit else _STAGES_AT_ONCE)
     analysed = {entry.capture_id: entry for entry in entries if entry.status != "failed"}
     seconds: dict[str, float] = {}
+    # Written aside: stages still read these tables, and a file that was kept is a link into the present result.
+    aside = Target(place.scratch / "across", _ALL, graph, options)
     for phase in sorted({ACROSS_CAPTURES, AFTER_JOB, *(stage.phase for stage in graph.public())} - {PER_CAPTURE}):
         late = [stage for stage in graph.public(phase) if stage.is_late]
         for entry in analysed.values() if late else ():
             run_late_stages(graph, late, entry, options, share, place)
         stored = [stage.name for stage in graph.public() if stage.phase < phase or stage in late]
-        loaders = table_loaders(place.new, stored) | empty_table_loaders(graph, entries) | option_loaders(options)
-        # Written aside: stages still read these tables, and a file that was kept is a link into the present result.
-        aside = Target(place.scratch / "across", _ALL, graph, options)
+        loaders = table_loaders(place.new, stored) | option_loaders(options)
+        loaders |= small_table_loaders(place.new, graph, stored, count_rows(entries) | aside.row_counts, len(analysed))
         sinks = [*_sinks(aside, phase, analysed, place), *([also[phase]] if also and phase in also else [])]
-        seconds |= run_on_result(graph, loaders, sinks, place.scratch, share)
+        seconds |= run_on_result(graph, loaders, sinks, place.scratch, share, settings)
         place.take(aside.folder, list_files(aside.folder))
     return seconds
+
+
+def share_across(resources: Resources, most_rows: int, cores: int, memory: int) -> Resources:
+    """What the stages across captures may take on a machine, if the longest table has `most_rows`."""
+    threads = min(resources.threads or cores, _STAGES_AT_ONCE + most_rows // _ROWS_PER_THREAD)
+    default = max(_LEAST_MEMORY, min(threads * _BYTES_PER_CORE, memory // 2))
+    return Resources(resources.memory_limit or default, threads)
 
 
 def _sinks(target: Target, phase: int, entries: Mapping[str, CaptureEntry], place: Staging) -> Iterator[Sink]:
@@ -65,8 +81,8 @@ def _sinks(target: Target, phase: int, entries: Mapping[str, CaptureEntry], plac
 
 
 def _write_per_capture(target: Target, stage: Stage, entries: Mapping[str, CaptureEntry], cursor: Connection) -> None:
-    for capture_id, rows in _rows_by_capture(cursor, stage, list(entries)):
-        _write(target, stage, entries[capture_id], rows, cursor)
+    with _rows_by_capture(cursor, stage, stage.columns, list(entries)) as queries:
+        _write_files(target, stage, entries, queries, cursor)
 
 
 def _replace_rows(
@@ -74,32 +90,50 @@ def _replace_rows(
 ) -> None:
     """Write again each file of `table` in which the rows of `stage` change something."""
     new, columns = identifier(stage.name), ", ".join(map(identifier, table.columns))
-    key = ", ".join(map(identifier, {"capture_id", *stage.header.replaces_by}))
+    key = ", ".join(map(identifier, sorted({"capture_id", *stage.header.replaces_by})))
     changed = cursor.execute(
         f"SELECT DISTINCT capture_id FROM (SELECT {columns} FROM {new} "
         f"EXCEPT SELECT {columns} FROM {identifier(table.name)} SEMI JOIN {new} USING ({key}))"
     ).fetchall()
-    typed = ", ".join(f"{identifier(name)}::{kind} AS {identifier(name)}" for name, kind in table.columns.items())
-    for capture_id, rows in _rows_by_capture(cursor, stage, [capture_id for (capture_id,) in changed]):
-        kept = f"FROM ({select_table(place.new, table.name, capture_id)}) ANTI JOIN ({rows}) USING ({key})"
-        _write(target, table, entries[capture_id], f"{kept} UNION ALL SELECT {typed} FROM ({rows})", cursor)
+    with _rows_by_capture(cursor, stage, table.columns, [capture_id for (capture_id,) in changed]) as queries:
+        merged = {
+            capture_id: f"FROM ({select_table(place.new, table.name, capture_id)}) ANTI JOIN ({rows}) USING ({key}) "
+            f"UNION ALL {rows}"
+            for capture_id, rows in queries.items()
+        }
+        _write_files(target, table, entries, merged, cursor)
 
 
-def _rows_by_capture(cursor: Connection, stage: Stage, capture_ids: list[str]) -> Iterator[tuple[str, str]]:
+@contextmanager
+def _rows_by_capture(
+    cursor: Connection, stage: Stage, columns: Columns, capture_ids: list[str]
+) -> Iterator[dict[str, str]]:
     """A query for each capture's rows of `stage`. They are sorted by a number, so that none scans the others' rows."""
     if not capture_ids:
+        yield {}
         return
-    listed = f"[{', '.join(map(literal, capture_ids))}]"
+    table, listed = identifier(f"{stage.name} by capture"), ", ".join(map(literal, capture_ids))
+    typed = ", ".join(f"{identifier(name)}::{kind} AS {identifier(name)}" for name, kind in columns.items())
     cursor.execute(
-        f"CREATE OR REPLACE TEMP TABLE by_capture AS SELECT * EXCLUDE (_row) "
+        f"CREATE TABLE {table} AS SELECT {typed}, _file "
         f"FROM (SELECT *, row_number() OVER () AS _row FROM {identifier(stage.name)}) "
-        f"JOIN unnest({listed}) WITH ORDINALITY AS c (capture_id, _file) USING (capture_id) ORDER BY _file, _row"
+        f"JOIN unnest([{listed}]) WITH ORDINALITY AS c (capture_id, _file) USING (capture_id) ORDER BY _file, _row"
     )
-    for number, capture_id in enumerate(capture_ids, 1):
-        yield capture_id, f"SELECT * EXCLUDE (_file) FROM by_capture WHERE _file = {number}"
+    yield {
+        capture_id: f"SELECT * EXCLUDE (_file) FROM {table} WHERE _file = {number}"
+        for number, capture_id in enumerate(capture_ids, 1)
+    }
+    cursor.execute(f"DROP TABLE {table}")
 
 
-def _write(target: Target, table: Stage, entry: CaptureEntry, query: str, cursor: Connection) -> None:
+def _write_files(
+    target: Target, table: Stage, entries: Mapping[str, CaptureEntry], queries: Mapping[str, str], cursor: Connection
+) -> None:
+    """DuckDB writes a small file on one core, so several are written at once."""
     name = target.graph.stored_name(table.name)
-    path = target.file("parquet", name, f"{entry.capture_id}.parquet")
-    entry.row_counts[name] = write_parquet(cursor, table, query, path)
+
+    def write(capture_id: str, writer: Connection) -> None:
+        path = target.file("parquet", name, f"{capture_id}.parquet")
+        entries[capture_id].row_counts[name] = write_parquet(writer, table, queries[capture_id], path)
+
+    run_concurrently(cursor, dict.fromkeys(queries, ()), write, max(1, min(usable_cores(cursor), len(queries))))

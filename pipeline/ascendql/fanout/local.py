@@ -3,6 +3,7 @@
 The workers come from loky, because those of the standard library would import the caller's script again.
 """
 
+import gc
 import os
 import signal
 import threading
@@ -50,7 +51,7 @@ def run_in_processes(units: Sequence[Unit], jobs: int) -> Generator[Outcome, Non
 
 
 def _new_pool() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(1, initializer=_follow_parent, initargs=(os.getpid(),))
+    return ProcessPoolExecutor(1, initializer=_start_worker, initargs=(os.getpid(),))
 
 
 def _submit(pool: ProcessPoolExecutor, unit: Unit) -> Future[Outcome]:
@@ -75,6 +76,12 @@ def _ctrl_c_blocked() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+def _start_worker(parent: int) -> None:
+    # A worker makes many objects and little garbage.
+    gc.set_threshold(100_000)
+    _follow_parent(parent)
 
 
 def _follow_parent(parent: int) -> None:

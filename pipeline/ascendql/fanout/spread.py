@@ -5,9 +5,9 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
-from ascendql.engine.session import open_database, scalar, usable_cores
+from ascendql.fanout.machine import machine
 from ascendql.fanout.unit import Outcome, Unit, analyze_unit
-from ascendql.options import Resources, parse_size
+from ascendql.options import Resources
 from ascendql.progress import Watcher
 
 # Defaults for --jobs. Starting workers pays off from four captures on, and a large capture needs about 2 GB.
@@ -26,7 +26,7 @@ def spread(units: Sequence[Unit], resources: Resources, watcher: Watcher) -> Gen
         yield from _counted(run_on_dask(units, resources.scheduler), len(units), watcher)
         return
     if len(units) > 1 and resources.jobs != 1:
-        jobs, share = divide(resources, len(units), *_machine())
+        jobs, share = divide(resources, len(units), *machine())
         if jobs > 1:
             from ascendql.fanout.local import run_in_processes
 
@@ -45,13 +45,6 @@ def divide(resources: Resources, captures: int, cores: int, memory: int) -> tupl
     wanted = resources.jobs or (fitting if captures >= _FEWEST_CAPTURES_FOR_WORKERS else 1)
     jobs = max(1, min(wanted, captures))
     return jobs, Resources(memory // jobs, resources.threads or max(1, cores // jobs))
-
-
-def _machine() -> tuple[int, int]:
-    """The cores and bytes that DuckDB would take alone. It knows the limits of a container."""
-    with open_database() as connection:
-        memory = scalar(connection, "SELECT current_setting('max_memory')")
-        return usable_cores(connection), parse_size("--memory-limit", memory)
 
 
 def _counted(outcomes: Generator[Outcome, None, None], total: int, watcher: Watcher) -> Iterator[Outcome]:

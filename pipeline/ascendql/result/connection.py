@@ -2,13 +2,15 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
 
 from ascendql.engine.names import stored_name
 from ascendql.engine.quoting import identifier
+from ascendql.engine.reuse import borrow_database
 from ascendql.engine.session import Connection, open_database
 from ascendql.errors import ResultError
 from ascendql.result.catalog import select_table, table_folder
@@ -20,19 +22,26 @@ _LISTS_TABLES = re.compile(r"show|describe|pragma|export|information_schema|duck
 def connect(out: str | os.PathLike[str]) -> Connection:
     """A DuckDB connection with every table of the result in `out` as a view."""
     folder = Path(out).absolute()
-    return _open(folder, _stored_names(folder))
+    return _add_views(open_database(), folder, _stored_names(folder))
 
 
 def connect_for(out: Path, sql: str) -> Connection:
     """Like `connect`, with only the views that `sql` names. Each view lists its files, thousands in a large job."""
     text, views = sql.lower(), _stored_names(out)
     named = views if _LISTS_TABLES.search(text) else {view: stage for view, stage in views.items() if view in text}
-    return _open(out.absolute(), named)
+    return _add_views(open_database(), out.absolute(), named)
 
 
 def open_views(out: Path, tables: Iterable[str]) -> Connection:
     """For our own queries, in which a name means our table even if a user's table has it too."""
-    return _open(out, {table: table for table in tables})
+    return _add_views(open_database(), out, {table: table for table in tables})
+
+
+@contextmanager
+def borrow_views(out: Path, tables: Iterable[str]) -> Iterator[Connection]:
+    """Like `open_views`, but quicker where a process has used a database before."""
+    with borrow_database() as connection:
+        yield _add_views(connection, out, {table: table for table in tables})
 
 
 def _stored_names(out: Path) -> dict[str, str]:
@@ -40,8 +49,7 @@ def _stored_names(out: Path) -> dict[str, str]:
     return {stored_name(stage, stages): stage for stage in stages}
 
 
-def _open(out: Path, views: Mapping[str, str]) -> Connection:
-    connection = open_database()
+def _add_views(connection: Connection, out: Path, views: Mapping[str, str]) -> Connection:
     for view, stage in views.items():
         try:
             connection.execute(f"CREATE VIEW {identifier(view)} AS {select_table(out, stage)}")

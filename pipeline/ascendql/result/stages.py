@@ -1,5 +1,7 @@
 """Runs stages over a result's Parquet files, in place of a capture."""
 
+import math
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -11,15 +13,18 @@ from ascendql.engine.graph import Graph
 from ascendql.engine.reuse import borrow_database
 from ascendql.engine.run import Loader, Settings, Sink, query_loader, run_stages
 from ascendql.engine.session import Connection, records
+from ascendql.engine.stage import Stage
 from ascendql.errors import ResultError, StageError
-from ascendql.library import PER_CAPTURE, load_graph
+from ascendql.library import load_graph
 from ascendql.loaders import NO_ROWS, threshold_loaders
 from ascendql.options import Resources
 from ascendql.result.catalog import select_table
-from ascendql.result.connection import require_readable
+from ascendql.result.connection import is_reading_error, require_readable, unreadable
 from ascendql.result.manifest import CaptureEntry, Manifest, read_manifest
 
 Row = dict[str, Any]
+
+_FEW_ROWS_PER_CAPTURE, _FEW_ROWS = 100, 200_000
 
 
 def table_loaders(out: Path, tables: Iterable[str]) -> dict[str, Loader]:
@@ -43,10 +48,34 @@ def select_recorded(out: Path, manifest: Manifest, table: str) -> str:
     return f"SELECT *{added} FROM ({select_table(out, table)})"
 
 
-def empty_table_loaders(graph: Graph, entries: Iterable[CaptureEntry]) -> dict[str, Loader]:
-    """For the tables in which no capture has a row: their files stay closed, and the stages they drive are skipped."""
-    filled = {table for entry in entries for table, rows in entry.row_counts.items() if rows}
-    return {stage.name: NO_ROWS for stage in graph.public(PER_CAPTURE) if graph.stored_name(stage.name) not in filled}
+def count_rows(entries: Iterable[CaptureEntry]) -> dict[str, int]:
+    """The rows of each table that has a file per capture."""
+    rows = Counter[str]()
+    for entry in entries:
+        rows.update(entry.row_counts)
+    return dict(rows)
+
+
+def small_table_loaders(
+    out: Path, graph: Graph, tables: Iterable[str], rows: Mapping[str, int], captures: int
+) -> dict[str, Loader]:
+    """For those of `tables` that have few `rows`. They are read once, as each reader of a view opens all its files.
+
+    The files of an empty table stay closed, and the stages that it drives are skipped.
+    """
+    most = min(captures * _FEW_ROWS_PER_CAPTURE, _FEW_ROWS) if captures > 1 else 0
+    counts = {table: rows.get(graph.stored_name(table), math.inf) for table in tables}
+    whole = Loader(partial(_load_whole, out))
+    return {table: whole if count else NO_ROWS for table, count in counts.items() if count <= most}
+
+
+def _load_whole(out: Path, cursor: Connection, stage: Stage) -> bool:
+    try:
+        return query_loader(select_table(out, stage.name)).load(cursor, stage)
+    except duckdb.Error as error:
+        if is_reading_error(error):
+            raise unreadable(f"table {stage.name}: {error}") from None
+        raise
 
 
 def run_on_result(

@@ -16,7 +16,7 @@ from ascendql.loaders import NO_ROWS, rows_loader, threshold_loaders
 from ascendql.options import Resources
 from ascendql.result.catalog import table_folder
 from ascendql.result.manifest import Manifest
-from ascendql.result.stages import empty_table_loaders, run_on_result, table_loaders
+from ascendql.result.stages import count_rows, run_on_result, small_table_loaders, table_loaders
 
 # The page calls each by its name without `report_`. Its rows arrive sorted by their columns, from the left.
 STAGES = (
@@ -68,10 +68,10 @@ def read_tables(
 def _loaders(out: Path, manifest: Manifest, graph: Graph, scope: Scope) -> dict[str, Loader]:
     """A table that is empty, or of no use here, is not opened, and the stages that it drives are skipped."""
     loaders = table_loaders(out, manifest.tables) | threshold_loaders(manifest.options["overrides"])
+    loaders |= small_table_loaders(out, graph, manifest.tables, count_rows(manifest.captures), len(manifest.captures))
     for table in _OF_DETAILED_CAPTURES:
-        is_read = bool(scope.captures)
+        is_read = bool(scope.captures) and loaders[table] is not NO_ROWS
         loaders[table] = query_loader(select_captures(out, table, scope.captures), view=True) if is_read else NO_ROWS
-    loaders |= empty_table_loaders(graph, manifest.captures)
     if len(scope.listed) < 2:
         loaders["jobs"] = NO_ROWS
     devices = (
