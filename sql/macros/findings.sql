@@ -28,8 +28,8 @@ CREATE MACRO device_filter(capture_id, device_id) AS capture_filter(capture_id) 
 
 -- The group of like kernels to which a row of `kernels` belongs.
 CREATE MACRO kernel_group_id(kernel) AS (hash(
-    coalesce(kernel.op_type, kernel.name), kernel.core_type, kernel.input_shapes, kernel.input_data_types,
-    kernel.input_formats, kernel.output_shapes, kernel.block_num, kernel.bound_pipe
+    text_hash(coalesce(kernel.op_type, kernel.name)), kernel.core_type, text_hash(kernel.input_shapes), kernel.input_data_types,
+    kernel.input_formats, text_hash(kernel.output_shapes), kernel.block_num, kernel.bound_pipe
 ) >> 1)::BIGINT;
 
 -- Evidence for idle time: the rows of the ledger that meet `condition`, summed by the columns in `shown`.

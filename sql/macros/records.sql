@@ -21,10 +21,13 @@ SELECT
 FROM with_warmup(records)
 WHERE is_timed(start_ns, duration);
 
--- The same number for rows of rec_kernels with the same operator. hash() alone gives one value to texts that differ only
--- in every eighth byte, as shapes can. So the long texts are hashed again, shifted by four bytes.
+-- hash() alone often gives one value to texts that differ only in every eighth byte, as shapes can. So the text is
+-- hashed a second time, shifted by four bytes.
+CREATE MACRO text_hash(words) AS hash(words, '....' || words);
+
+-- The same number for rows of rec_kernels with the same operator.
 CREATE MACRO operator_id_of(k) AS CAST(hash(
-    k.name, k.input_shapes, k.output_shapes, '....' || k.name, '....' || k.input_shapes, '....' || k.output_shapes,
+    text_hash(k.name), text_hash(k.input_shapes), text_hash(k.output_shapes),
     k.op_type, k.core_type, k.host_type, k.op_state, k.hf32, k.block_num, k.mix_block_num,
     k.input_data_types, k.input_formats, k.output_data_types, k.output_formats
 ) >> 1 AS BIGINT);

@@ -121,3 +121,16 @@ def test_real_chips_and_formats_share_their_counter_names(shared, analysed):
     assert names("pytorch-text-level2/rank0_ascend_pt") == database
     assert set() < names("310b-addcmul") < database
     assert rows(analysed(shared / "captures/real/310b-addcmul"), "SELECT bound_pipe FROM kernels") == [("scalar",)]
+
+
+@pytest.mark.parametrize(
+    ("stage", "count"), [("operators", "count(DISTINCT operator_id)"), ("kernel_groups", "count(*)")]
+)
+def test_shapes_that_differ_only_in_every_eighth_letter_are_told_apart(run_stage, stage, count):
+    """DuckDB's hash() gives some of these the same value."""
+    shapes = [f"1024,20{number // 10};64,128{number % 10},7" for number in range(100)]
+    kernels = [
+        {"task_uid": uid, "name": "Add", "start_ns": 10 * uid + 1, "duration": 5, "input_shapes": shape}
+        for uid, shape in enumerate(shapes)
+    ]
+    assert run_stage(stage, count, rec_kernels=kernels) == [(100,)]

@@ -48,9 +48,9 @@ channelled AS (
         CASE WHEN c.is_pair THEN 1 - c.loaded_rank ELSE p.other_rank END AS there,
         CASE
             WHEN c.is_p2p IS NOT TRUE THEN c.group_id
-            WHEN c.kind = 'send' THEN hash(concat_ws(' ', c.group_id, here, 'to', there))
-            WHEN c.kind = 'receive' THEN hash(concat_ws(' ', c.group_id, there, 'to', here))
-            ELSE hash(concat_ws(' ', c.group_id, least(here, there), 'with', greatest(here, there)))
+            WHEN c.kind = 'send' THEN text_hash(concat_ws(' ', c.group_id, here, 'to', there))
+            WHEN c.kind = 'receive' THEN text_hash(concat_ws(' ', c.group_id, there, 'to', here))
+            ELSE text_hash(concat_ws(' ', c.group_id, least(here, there), 'with', greatest(here, there)))
         END AS channel
     FROM calls AS c
     LEFT JOIN partners AS p ON c.member = p.member AND c.op_uid = p.op_uid
