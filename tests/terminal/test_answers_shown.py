@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -125,3 +127,26 @@ def test_markdown_has_the_gate_and_keeps_names_as_text(ask, eager, changed):
     for table in re.findall(r"(?:^\|.*\n)+", done.stdout, re.MULTILINE):
         assert len({len(re.findall(r"(?<!\\)\|", line)) for line in table.splitlines()}) == 1
     assert lines.count("</details>") == sum(line.startswith("<details>") for line in lines) == 2
+
+
+def test_a_small_query_does_not_import_the_tables_of_rich(eager):
+    command = [sys.executable, "-X", "importtime", "-m", "ascendql", "query", eager, "SELECT count(*) FROM kernels"]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert ("rich.cells" in imported, "rich.console" in imported) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("command", "header"),
+    [
+        ("summary .", "capture_id,rank,device_id,Performance Index,Duration(ms),Duration Ratio"),
+        (
+            "findings .",
+            "capture_id,rank,device_id,check_id,severity,cost_ns,share,place,message,remedy,evidence_sql,status,needs",
+        ),
+        ("steps .", "capture_id,rank,device_id,step_id,source,start_ns,end_ns,duration_ns,is_host_range"),
+        ("top . --by shape", "op_type,core_type,input_shapes,count,total_ns,share,min_ns,median_ns,p95_ns,max_ns"),
+        ("memory .", "capture_id,rank,device_id,component,time_ns,operator,count,size_bytes,share"),
+    ],
+)
+def test_csv_begins_with_its_released_columns(ask, eager, command, header):
+    assert ask(eager, f"{command} --format csv").stdout.startswith(header)

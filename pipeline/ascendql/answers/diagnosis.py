@@ -228,7 +228,9 @@ def narrow(connection: Connection, selection: Selection) -> None:
 
 def read_statuses(connection: Connection) -> tuple[list[str], list[tuple[Any, ...]]]:
     """Headers and rows: the findings, then the checks that were clean, then those that were skipped."""
-    fired = f"SELECT *, 'fired' AS status FROM {_ALL_FINDINGS}"
+    # The columns of the first release keep their places.
+    newer = "title, saving_ns, saving_share, steps, facts"
+    fired = f"SELECT * EXCLUDE ({newer}), 'fired' AS status, NULL::VARCHAR AS needs, {newer} FROM {_ALL_FINDINGS}"
     others = f"SELECT * EXCLUDE (is_verdict) FROM {_ALL_STATUSES} WHERE status <> 'fired'"
     both = f"{fired} UNION ALL BY NAME {others}"
     relation = connection.sql(f"FROM ({both}) ORDER BY status <> 'fired', status, {_ORDER}")

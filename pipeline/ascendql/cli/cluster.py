@@ -11,9 +11,9 @@ Row = dict[str, Any]
 _RANK_TIMES = {
     "step": "e2e_ns",
     "computing": "computing_ns",
-    "waiting": "wait_ns",
+    "wait": "wait_ns",
     "bubble": "bubble_ns",
-    "transfer": "transmit_ns",
+    "transmit": "transmit_ns",
     "free": "free_ns",
 }
 _RANK_COLUMNS = (
@@ -113,7 +113,7 @@ def _print_roles(roles: list[Row], limit: int) -> None:
         for row in (roles[at] for at in sorted(longest))
     ]
     if rows:
-        print_table(["role", "stage", "ranks", "calls", "MB", "ms", "waiting", "overlap", "of"], rows)
+        print_table(["role", "stage", "ranks", "calls", "MB", "ms", "wait", "overlap", "of"], rows)
         print()
     if len(roles) > limit:
         print_note(f"Not shown: {as_count(len(roles) - limit, 'shorter row')}; --limit shows more.")

@@ -1,12 +1,13 @@
 """`ascendql demo`."""
 
 import shlex
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from ascendql.cli.printing import print_note
+from ascendql.cli.printing import print_command
 from ascendql.errors import AscendqlError
 
 
@@ -62,7 +63,7 @@ def demo(
     except ValueError as error:
         raise AscendqlError(str(error)) from None
     print(*paths, sep="\n")
-    print_note(f"Next: ascendql analyze {shlex.quote(str(folder))} -o out")
+    print_command(f"ascendql analyze {shlex.quote(str(folder))} -o out", "Next: ", sys.stderr)
 
 
 def _scales(flag: str, settings: list[str] | None, key: type[str] | type[int]) -> dict[str | int, float] | None:

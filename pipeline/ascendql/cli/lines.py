@@ -7,16 +7,19 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 WIDTH = 100
+# Between the columns of a table.
+GAP = 2
 CUT = "…"
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _NARROWEST = 40
 _CHINESE = r"\u2e80-\u9fff\uff00-\uffef"
 # Chinese may break after any letter, but not before a stop. A number keeps its unit.
-_WORD = re.compile(
+# It takes long to compile, so that is left to its first use.
+_WORD = (
     rf"（?(?:[{_CHINESE}]|[^ {_CHINESE}]+(?:(?<=\d) (?:[nµm]?s|[kMG]i?B)(?![A-Za-z])[^ {_CHINESE}]*)?)"
     rf"[，。：；、！？）]*(?: {CUT})? *| +"
 )
-_PART_OF_WORD = re.compile(r"[^_;,/]*[_;,/]+ *|.+")
+_PART_OF_WORD = re.compile(r"[^_;,./]*[_;,./]+ *|.+")
 
 
 def harmless(text: str) -> str:
@@ -28,6 +31,11 @@ def width_of(text: str) -> int:
     from rich.cells import cell_len
 
     return cell_len(text)
+
+
+def aligned(text: str, width: int, to_right: bool) -> str:
+    padding = " " * (width - width_of(text))
+    return padding + text if to_right else text + padding
 
 
 def prose_width(stream: TextIO | None = None) -> int:
@@ -68,6 +76,6 @@ def write(lines: Iterable[str], stream: TextIO | None = None) -> None:
 def _pieces(text: str, width: int) -> Iterator[str]:
     from rich.cells import chop_cells
 
-    for word in _WORD.findall(text):
+    for word in re.findall(_WORD, text):
         for part in [word] if width_of(word.rstrip()) <= width else _PART_OF_WORD.findall(word):
             yield from [part] if width_of(part.rstrip()) <= width else chop_cells(part, width)

@@ -39,14 +39,14 @@ def print_paragraph(text: str, label: str = "", stream: TextIO | None = None) ->
     write([(label + first).rstrip(), *(" " * width_of(label) + line for line in rest)], stream)
 
 
-def print_command(command: str, label: str = "") -> None:
+def print_command(command: str, label: str = "", stream: TextIO | None = None) -> None:
     """A command to copy. Where it is too long it goes on after a backslash, and its arguments stay whole."""
-    width, indent = prose_width(), label if label.isspace() else "  "
+    width, indent = prose_width(stream), label if label.isspace() else "  "
     if width_of(line := harmless(label + command)) <= width:
-        write([line])
+        write([line], stream)
         return
     if label.strip():
-        print_paragraph(label.rstrip())
+        print_paragraph(label.rstrip(), stream=stream)
     first, *words = map(harmless, map(shlex.quote, shlex.split(command)))
     lines = [indent + first]
     for word in words:
@@ -55,7 +55,7 @@ def print_command(command: str, label: str = "") -> None:
         else:
             lines[-1] += " \\"
             lines.append(f"{indent}  "[: max(width - width_of(word) - 2, 0)] + word)
-    write(lines)
+    write(lines, stream)
 
 
 def print_note(text: str) -> None:

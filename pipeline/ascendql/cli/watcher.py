@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ascendql.cli.lines import prose_width
 from ascendql.cli.printing import print_note, print_warning
 from ascendql.progress import Watcher
 
@@ -30,7 +31,7 @@ class _Bar(_Lines):
         from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
         columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-        self.bar = Progress(*columns, console=Console(stderr=True), transient=True)
+        self.bar = Progress(*columns, console=Console(stderr=True, width=prose_width(sys.stderr)), transient=True)
         self.task = self.bar.add_task("finding captures", total=None)
 
     def step(self, what: str, done: int, total: int) -> None:
