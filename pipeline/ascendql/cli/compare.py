@@ -1,13 +1,15 @@
 """`ascendql compare`."""
 
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TextIO
 
 import typer
 
 from ascendql.cli.arguments import Format, limit_option
 from ascendql.cli.exits import EXIT_GATE_NOT_PASSED
-from ascendql.cli.printing import print_error, print_note, print_text, print_warning
+from ascendql.cli.lines import WIDTH, harmless, width_of, write
+from ascendql.cli.printing import print_error, print_text, print_warning
 from ascendql.cli.watcher import watching
 from ascendql.compat import StrEnum
 from ascendql.errors import AscendqlError
@@ -85,5 +87,17 @@ def compare(
     else:
         print_comparison(comparison, ",".join(metrics), percent, limit, Format(form))
     if percent is not None:
-        (print_text if form == Form.table else print_note)(f"gate {verdict.status}: {verdict.reason}")
+        _print_gate(verdict.status, verdict.reason, sys.stdout if form == Form.table else sys.stderr)
         raise typer.Exit(0 if verdict.status == PASSED else EXIT_GATE_NOT_PASSED)
+
+
+def _print_gate(status: str, reason: str, stream: TextIO) -> None:
+    """Scripts read the verdict from the last line, so a reason that does not fit there comes before it."""
+    reason = harmless(reason)
+    first, stop, _ = reason.partition(". ")
+    lines = (f"gate {status}: {text}" for text in (reason, first + stop.strip(), "see above."))
+    line = next(line for line in lines if width_of(line) <= WIDTH)
+    sys.stdout.flush()
+    if not line.endswith(reason):
+        print_text(reason, stream)
+    write([line], stream)
