@@ -16,7 +16,7 @@ SAMPLES = [
     *(f"made/{name}" for name in SYNTHETIC),
     *sorted(f"real/{folder.name}" for folder in SHARED.glob("captures/real/*") if folder.is_dir()),
 ]
-# Our name for each finding of the advisor, or None for one that docs/checks.md leaves out.
+# Our name for each finding of the advisor, or None for one that docs/differences.md leaves out.
 ADVISOR = {
     "overall": None,
     "alignment": None,

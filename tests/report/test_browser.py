@@ -134,6 +134,22 @@ def test_the_timeline_zooms_by_dragging_and_by_keyboard(job, visit):
     assert time_range(page) == whole
 
 
+@pytest.mark.parametrize("result", ["slower", "one_kernel"])
+def test_back_undoes_an_opened_row_a_zoom_and_a_change_of_language(result, request, visit):
+    page = visit(request.getfixturevalue(result), "timeline&lang=en")
+    whole, headline = time_range(page), page.inner_text("h1:visible")
+    page.get_by_role("button", name="Zoom in").click()
+    assert time_range(page) != whole
+    opener(page, "operators").click()
+    page.get_by_role("button", name="中文").click()
+    assert page.inner_text("h1:visible") != headline
+    assert "输入 shape" in cells(page, "operators.shapes")[0]
+    for _ in range(3):
+        page.go_back()
+    page.locator("#timeline").scroll_into_view_if_needed()
+    assert (time_range(page), page.inner_text("h1:visible"), cells(page, "operators.shapes")) == (whole, headline, [])
+
+
 def test_a_gap_leads_to_its_place_on_the_timeline(job, visit):
     page = visit(job, "idle")
     gap = cells(page, "idle.gaps")[0]
@@ -257,9 +273,14 @@ def test_the_audit_sees_each_kind_of_fault(job, visit):
     assert {fault.split()[0] for fault in page.evaluate(AUDIT)} == {"the", "cut", "overlap:", "contrast"}
 
 
-def test_a_rank_without_kernels_does_not_lower_the_mean_of_the_operators(shared, analysed, visit):
+def test_a_rank_without_kernels_is_unknown_and_does_not_lower_the_mean(shared, analysed, visit):
     out = analysed(shared / "captures/real/pytorch-4ranks-partial")
     page = visit(out)
     [(mean,)] = rows(out, "SELECT sum(duration_ns) / count(DISTINCT rank) FROM kernels WHERE op_type = 'MatMulV3'")
     assert page.inner_text("#operators .scope").startswith("mean of 2 of the 4 devices")
     assert cells(page, "operators")[0]["Total"] == as_time(mean)
+    page = visit(out, "rank=1&versus=0")
+    for section in ("versus", "model", "operators", "idle"):
+        assert page.inner_text(f"#{section}").endswith("No kernels were captured on rank 1, so this is unknown there.")
+    page.evaluate(DRAW_CHARTS)
+    assert page.evaluate(AUDIT) == []

@@ -16,8 +16,9 @@ from ascendql.options import LANGUAGES
 from ascendql.result.manifest import Manifest
 from ascendql.units import as_number, as_percent, as_time, share_of
 
-SHOWN_VERDICTS, SHOWN_FINDINGS = 2, 4
-_FIRST_SENTENCE = re.compile(r"(?<=\.) |(?<=。)")
+SHOWN_VERDICTS, SHOWN_FINDINGS, MAX_REMEDY = 2, 4, 260
+_SENTENCE_END = re.compile(r"(?<=\.) |(?<=。)")
+_OPTION = re.compile(r"(--[a-z][\w=-]*)", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -50,10 +51,17 @@ def first_screen(data: Mapping[str, Any], manifest: Manifest, diagnosis: Diagnos
         "headline": headline,
         "others": [*others, *_jobs(tables["jobs"], bool(verdicts), lang)],
         "warnings": [warning[at] for warning in data["benchmark"]["warnings"]] if data["benchmark"] else [],
-        "findings": findings[:SHOWN_FINDINGS],
+        "findings": [finding | {"brief": _brief(finding, at)} for finding in findings[:SHOWN_FINDINGS]],
         "more": data["findings"]["all"] - len(findings[:SHOWN_FINDINGS]),
         "has_one_kernel": diagnosis.has_one_kernel,
     }
+
+
+def _brief(finding: Mapping[str, Any], at: int) -> list[str]:
+    """The whole sentences of the remedy that fit. Every second part is an option, in which no line may break."""
+    text = finding["remedy"][at] or finding["message"][at]
+    ends = [end.end() for end in _SENTENCE_END.finditer(text, 0, MAX_REMEDY)]
+    return _OPTION.split(text[: ends[-1]] if ends and len(text) > MAX_REMEDY else clip(text, MAX_REMEDY))
 
 
 def _subject(manifest: Manifest, devices: int, lang: str) -> str:
@@ -82,7 +90,7 @@ def _verdicts(findings: Sequence[Mapping[str, Any]], jobs: Table, at: int) -> li
     causes = [finding for finding in findings if finding["is_verdict"] and finding["check"] != "late_start"]
     statements: list[Statement] = []
     for finding in sorted(causes, key=lambda finding: finding["check"] not in foremost)[:SHOWN_VERDICTS]:
-        text, *rest = _FIRST_SENTENCE.split(finding["message"][at], maxsplit=1)
+        text, *rest = _SENTENCE_END.split(finding["message"][at], maxsplit=1)
         statements.append(Statement(text.rstrip(".。"), "".join(rest), "" if statements else "#ranks"))
     return statements
 

@@ -15,7 +15,7 @@ from ascendql.emit.report.flaws import with_chinese
 from ascendql.emit.report.overview import first_screen
 from ascendql.emit.report.scope import choose_scope
 from ascendql.emit.report.tables import read_tables
-from ascendql.emit.report.words import OPTION, catalogue, say
+from ascendql.emit.report.words import catalogue, say
 from ascendql.engine.graph import Graph
 from ascendql.options import LANGUAGES, Resources
 from ascendql.result.manifest import Manifest
@@ -61,5 +61,4 @@ def render_report(
         units=units,
         say=say,
         PARENTS=PARENTS,
-        OPTION=OPTION,
     )

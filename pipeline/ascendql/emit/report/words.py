@@ -12,8 +12,6 @@ from ascendql.wording import phrase_group
 Words = list[str]
 
 MAX_NAME, MAX_TEXT = 200, 2000
-# A line must not break inside an option of a command.
-OPTION = re.compile(r"(--[a-z][\w=-]*)", re.ASCII)
 # The groups that the page takes from the catalogue of the summary and the findings.
 _SHARED = ("page", "severity", "pipe", "activity", "reason", "quality", "loss", "job")
 

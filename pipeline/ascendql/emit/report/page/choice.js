@@ -17,8 +17,12 @@ export function currentChoice() {
 
 const named = data.findings.listed.filter((finding) => finding.is_verdict).map((finding) => devices[finding.device]);
 
+const withCards = new Set(rows("kernels").map((row) => row.device));
+export const hasKernels = (device) => device.kernel_count > 0 || withCards.has(device.number);
+
 // For what can be shown of only one device: the chosen one, else the one that holds up the job.
-export const focusOf = (choice) => choice.device ?? named.find((device) => device?.is_detailed) ?? detailed[0] ?? null;
+export const focusOf = (choice) =>
+  choice.device ?? [...named, ...detailed].find((one) => one?.is_detailed && hasKernels(one)) ?? detailed[0] ?? null;
 
 // The detailed device that is most like this one, and is not slow itself.
 export function peerOf(device) {
@@ -69,6 +73,12 @@ export function scopeNote(choice, { table = null, whole = "scope.capture" } = {}
 // For figures that cannot follow the chosen step.
 export const wholeCapture = (choice) =>
   choice.step ? say("scope.all_steps", { step: stepName(choice.stepId) }) : say("scope.capture");
+
+// A note if a chosen device has no kernels, so that what follows from them is unknown there; else null.
+export function lacksKernels(choice) {
+  const bare = [choice.device, choice.versus].find((device) => device && !hasKernels(device));
+  return bare ? note(say("scope.no_kernels", { device: deviceName(bare) })) : null;
+}
 
 // A note if the page does not hold the details of this choice, with the command that prints them; else null.
 export function lacksDetail(choice, command) {

@@ -19,7 +19,7 @@ export function benchmark(choice) {
   if (!pair)
     return [cautions, note(say(pairs.length ? "benchmark.not_this_rank" : "benchmark.no_pairs"), " ", code(COMMAND))];
   const counts = say("benchmark.steps", { base: pair.base_steps, new: pair.new_steps });
-  const figure = column.text("figure", (row) => term("part", row.name));
+  const figure = column.text("figure", (row) => term("part", row.name === "e2e" ? "step" : row.name));
   return [
     scope(name, devices.length > 1 && deviceName(devices[pair.device]), choice.step && wholeCapture(choice), counts),
     cautions,

@@ -1,6 +1,6 @@
 // Why the device had nothing to do, and the longest gaps with their places.
 
-import { chosenRows, lacksDetail, scopeNote } from "report/choice";
+import { chosenRows, lacksDetail, lacksKernels, scopeNote } from "report/choice";
 import * as column from "report/columns";
 import { devices, longestFirst, ratio, rows, sum } from "report/data";
 import { heading, lead, link, note } from "report/dom";
@@ -11,7 +11,7 @@ import { causeName, deviceName, say } from "report/words";
 
 export function idle(choice) {
   if (!rows("idle").length) return null;
-  const absent = lacksDetail({ ...choice, versus: null });
+  const absent = lacksKernels({ device: choice.device }) ?? lacksDetail({ ...choice, versus: null });
   if (absent) return absent;
   const found = chosenRows("idle", choice, ["kind", "cause"], ["count", "total_ns", "lead_in_ns"]);
   const [whole, leadIn] = [sum(found, "total_ns") ?? 0, choice.step ? 0 : (sum(found, "lead_in_ns") ?? 0)];

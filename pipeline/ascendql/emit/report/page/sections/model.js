@@ -2,7 +2,7 @@
 
 import { go } from "report/address";
 import { chart, colour, placeTicks, titled, tooltip } from "report/chart";
-import { figuresOf, focusOf, lacksDetail, scopeNote } from "report/choice";
+import { figuresOf, focusOf, hasKernels, lacksDetail, lacksKernels, scopeNote } from "report/choice";
 import * as column from "report/columns";
 import { groupBy, largest, longestFirst, ratio, rows, sum } from "report/data";
 import { heading, legend, link, note, pill, tiles } from "report/dom";
@@ -19,6 +19,7 @@ export function model(anyChoice) {
   if (!hasParts && rows("ranks").every((row) => row.mfu == null)) return null;
   const choice = { ...anyChoice, device: focusOf(anyChoice), versus: null };
   const { device, stepId } = choice;
+  if (!hasKernels(device)) return lacksKernels(choice);
   const mfuOf = (row) => ratio(row.flops, row.kernel_ns * device.peak_tflops * 1000);
   const parts = rows("parts")
     .filter((row) => row.device === device.number && row.step === stepId)
@@ -31,10 +32,18 @@ export function model(anyChoice) {
     tiles([
       [say("column.mfu"), percent(mfu)],
       device.peak_tflops && [say("model.peak"), `${decimal(device.peak_tflops)} TFLOPS`],
-      device.coverage != null && [say("model.coverage"), percent(device.coverage)],
+      device.coverage > 0 && [say("model.coverage"), percent(device.coverage)],
       depth > 0 && [say("model.layers"), count(depth)],
     ]),
-    note(say(mfu != null ? "model.about_mfu" : device.peak_tflops ? "model.no_flops" : "model.no_peak")),
+    note(
+      say(
+        mfu != null
+          ? "model.about_mfu"
+          : device.coverage > 0 && !device.peak_tflops
+            ? "model.no_peak"
+            : "model.no_flops",
+      ),
+    ),
     lacksDetail(choice, "ascendql model .") ??
       (hasParts
         ? [

@@ -1,6 +1,6 @@
 // The kernels by type. A type opens to its shapes, and a shape to its card.
 
-import { focusOf, lacksDetail, scopeNote } from "report/choice";
+import { focusOf, lacksDetail, lacksKernels, scopeNote } from "report/choice";
 import * as column from "report/columns";
 import { cards, groupBy, longestFirst, ratio, sum } from "report/data";
 import { code, h, note } from "report/dom";
@@ -15,7 +15,7 @@ const SLIGHT_SHARE = 0.05;
 
 export function operators(choice) {
   if (!cards.length) return null;
-  const absent = lacksDetail({ ...choice, versus: null }, "ascendql top .");
+  const absent = lacksKernels({ device: choice.device }) ?? lacksDetail({ ...choice, versus: null }, "ascendql top .");
   if (absent) return absent;
   const types = chosenTypes(choice).map((type) => ({ ...type, limits: limitsOf(type) }));
   const hasPipes = types.some((type) => type.limits.length);

@@ -2,7 +2,7 @@
 
 import { get, go, remember } from "report/address";
 import { chart, draw } from "report/chart";
-import { focusOf } from "report/choice";
+import { focusOf, hasKernels } from "report/choice";
 import * as column from "report/columns";
 import { cards, data, detailed, devices, groupBy, longestFirst, rows, sum, typicalStep } from "report/data";
 import { button, code, h, heading, legend, link, note, scope } from "report/dom";
@@ -45,7 +45,7 @@ export function timeline(choice) {
   const tones = LEDGER_TONES.filter((tone) =>
     strips.some((strip) => strip.slices.some((slice) => ledgerTone(slice.kind) === tone)),
   );
-  const bare = shown.filter((device) => !device.kernel_count).map(deviceName);
+  const bare = shown.filter((device) => !hasKernels(device)).map(deviceName);
   const inJob = devices.filter((device) => device.job_id === focus.job_id).length;
   return [
     scope(stepName(step.step), step.is_typical && rows("steps").length > 1 && say("steps.typical")),

@@ -1,9 +1,9 @@
 // Two ranks side by side.
 
-import { figuresOf, lacksDetail } from "report/choice";
+import { figuresOf, lacksDetail, lacksKernels } from "report/choice";
 import * as column from "report/columns";
 import { groupBy } from "report/data";
-import { h, heading, link, note } from "report/dom";
+import { heading, link, note, scope } from "report/dom";
 import { cardAddress, chosenCards, chosenTypes, shapeName, typeKey } from "report/kernels";
 import { changeColumns } from "report/sections/changes";
 import { table } from "report/table";
@@ -19,8 +19,8 @@ export function versus(choice) {
   const sides = [choice.versus, choice.device];
   const [base, own] = sides.map((device) => figuresOf(device, choice.stepId));
   const against = say("versus.scope", { device: deviceName(choice.device), peer: deviceName(choice.versus) });
-  const scope = h("p.scope", null, `${against} · ${choice.step ? stepName(choice.stepId) : say("scope.capture")}`);
-  if (!base || !own) return [scope, note(say("time.unknown"))];
+  const about = scope(against, choice.step ? stepName(choice.stepId) : say("scope.capture"));
+  if (!base || !own) return [about, note(say("time.unknown"))];
 
   const change = (baseNs, newNs) => {
     const difference = baseNs == null || newNs == null ? null : newNs - baseNs;
@@ -63,10 +63,11 @@ export function versus(choice) {
   const shapes = ({ type }) => paired(chosenCards, (card) => card.card).filter((card) => card.type === type);
   const figures = FIGURES.map((name) => ({ name, ...change(base[`${name}_ns`], own[`${name}_ns`]) }));
   return [
-    scope,
+    about,
     changeTable("versus.figures", figures, [column.text("figure", (row) => term("part", row.name))]),
     heading(say("versus.kernels")),
-    lacksDetail(choice, "ascendql top .") ??
+    lacksKernels(choice) ??
+      lacksDetail(choice, "ascendql top .") ??
       changeTable(
         "versus",
         paired(chosenTypes, (row) => row.type),
