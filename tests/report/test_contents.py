@@ -189,6 +189,13 @@ def test_a_flaw_in_chinese_keeps_the_file_and_the_figures_of_its_message():
     assert in_chinese(flaw["code"], "Worded otherwise.") is in_chinese("a_code_of_the_user", "Text.") is None
 
 
+def test_what_only_some_ranks_lack_is_said_of_those_ranks(shared, analysed):
+    out = analysed(shared / "captures/real/pytorch-4ranks-partial")
+    assert "No tasks (ranks 1, 3) · No host calls · " in html(out)
+    assert "On ranks 1, 3: The capture holds no kernels" in embedded(out)["notes"][0]
+    assert {skip["where"] for skip in embedded(out)["findings"]["skipped"][0]} >= {"ranks 1, 3", "ranks 0, 2"}
+
+
 def test_the_real_pair_of_ranks_is_said_to_be_incomplete(shared, analysed):
     assert (
         "2 of 8 ranks are loaded"

@@ -192,7 +192,7 @@ def read_diagnosis(connection: Connection, every_device: bool = False) -> Diagno
     # A result of format 1 has no savings, and no table of them.
     joint = connection.execute(_FIRST_THREE).fetchone() if any(row["saving_ns"] for row in rows) else None
     return Diagnosis(
-        findings if every_device else _first_of_each(findings),
+        findings if every_device else first_of_each(findings),
         [check for (check,) in connection.execute(clean).fetchall()],
         {one.needs: sorted({c for skip in skips if skip.needs == one.needs for c in skip.checks}) for one in skips},
         devices,
@@ -252,7 +252,7 @@ def _saves(lang: str, saving_ns: int, steps: int | None) -> str:
     return say(lang, "findings.saves_a_step" if steps else "findings.saves", time=as_cost(saving_ns / (steps or 1)))
 
 
-def _first_of_each(findings: list[Finding]) -> list[Finding]:
+def first_of_each(findings: list[Finding]) -> list[Finding]:
     """A check may find several things on one device: the n-th on each device counts as the same."""
     seen = Counter[tuple[str | None, int | None, str]]()
     alike: dict[tuple[str, int], list[Finding]] = {}

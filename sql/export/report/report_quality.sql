@@ -1,5 +1,5 @@
 -- One row per kind of data that was dropped, unmatched, repaired or missing in any capture, the gravest first.
--- version: 2
+-- version: 3
 -- grain: position
 SELECT
     row_number() OVER (ORDER BY bool_or(is_severe) DESC, severity DESC, code ASC) AS position,
@@ -10,7 +10,7 @@ SELECT
     max(share) AS share,
     count(DISTINCT message) AS messages,
     sum(count) AS count,
-    count(DISTINCT capture_id) AS captures,
+    list(DISTINCT { 'capture_id': capture_id, 'device_id': device_id }) AS places,
     count(*) OVER () AS all_rows
 FROM quality
 GROUP BY code, severity

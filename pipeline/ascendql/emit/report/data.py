@@ -1,11 +1,14 @@
 """All that the page knows, as one JSON value of bounded size."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from ascendql.answers.roster import Roster
 from ascendql.answers.summary import LEDGER_FIGURES, ROWLESS, ROWS, Device, Figures, is_too_free, mean_figures, notes
+from ascendql.emit.report import words
 from ascendql.emit.report.scope import Scope, key_of
 from ascendql.emit.report.tables import Table, table_of
 from ascendql.emit.report.words import clip, in_each_language
@@ -29,13 +32,13 @@ def device_table(scope: Scope) -> Table:
     return table_of(records, ("address", "label", "rank", "is_detailed", *_TIMES))
 
 
-def whole_run(devices: Sequence[Device]) -> dict[str, Any]:
+def whole_run(devices: Sequence[Device], roster: Roster) -> dict[str, Any]:
     """The mean of the devices whose time can be divided, and the summary's notes on it."""
     timed = [device.figures for device in devices if device.figures["computing_ns"] is not None]
     counts = {"devices": sum(device.figures["device_id"] is not None for device in devices), "timed": len(timed)}
     if not timed:
         return {"mean": None, "counts": counts, "notes": in_each_language(lambda lang: "")}
-    return {"mean": mean_figures(timed), "counts": counts, "notes": in_each_language(partial(_notes, timed))}
+    return {"mean": mean_figures(timed), "counts": counts, "notes": in_each_language(partial(_notes, timed, roster))}
 
 
 def failures(manifest: Manifest) -> dict[str, Any]:
@@ -66,16 +69,17 @@ def _as_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":")).replace("<", "\\u003c")
 
 
-def _notes(timed: Sequence[Figures], lang: str) -> str:
-    return " ".join(dict.fromkeys(_each_note(timed, lang)))
-
-
-def _each_note(timed: Sequence[Figures], lang: str) -> Iterator[str]:
+def _notes(timed: Sequence[Figures], roster: Roster, lang: str) -> str:
     """Notes that carry a figure would differ from device to device, so they are made from the mean."""
     mean = mean_figures([figures for figures in timed if figures["class_basis"]] or timed)
     shared = {name: mean[name] for name in ("e2e_ns", "uncovered_ns", "wait_ns", "transmit_ns", *LEDGER_FIGURES)}
     shared |= {f"{row}_ns": None for row in ROWLESS}
+    devices = defaultdict(list)
     for figures in timed:
-        yield from notes(Device({**figures, **shared}), lang)
-    if any(map(is_too_free, timed)):
-        yield say(lang, "summary.too_free").capitalize()
+        too_free = [say(lang, "summary.too_free").capitalize()] if is_too_free(figures) else []
+        for text in (*notes(Device({**figures, **shared}), lang), *too_free):
+            devices[text].append(key_of(figures))
+    return " ".join(
+        text if len(keys) == len(timed) else words.say(lang, "page.on", where=clip(roster.names(keys, lang)), text=text)
+        for text, keys in devices.items()
+    )

@@ -1,8 +1,7 @@
-"""The rows behind a finding, and the command that prints them."""
+"""The rows behind a finding."""
 
 import math
 import re
-import shlex
 from collections.abc import Iterable
 from decimal import Decimal
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any
 import duckdb
 
 from ascendql.emit.report.tables import Table, select_captures
-from ascendql.emit.report.words import MAX_TEXT, clip
+from ascendql.emit.report.words import clip
 from ascendql.engine.quoting import identifier, literal
 from ascendql.engine.session import Connection
 from ascendql.result.catalog import select_table, table_folder
@@ -19,13 +18,6 @@ from ascendql.result.manifest import Manifest
 
 MAX_ROWS, MAX_COLUMNS, MAX_CELL = 12, 12, 100
 _ONE_CAPTURE = re.compile(r"\bcapture_id = '([\w.-]+)'")
-
-
-def command_for(sql: str) -> str:
-    """To be run in the result's folder."""
-    if len(sql) > MAX_TEXT:
-        sql = "SELECT check_id, rank, evidence_sql FROM findings"
-    return "ascendql query . " + (shlex.quote(sql) if re.search(r'["$`\\!]', sql) else f'"{sql}"')
 
 
 def read_evidence(connection: Connection, out: Path, manifest: Manifest, queries: Iterable[str]) -> dict[str, Table]:

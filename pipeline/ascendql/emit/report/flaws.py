@@ -1,11 +1,15 @@
-"""The messages of the table `quality` in Chinese. Its stages and readers write them in English."""
+"""The table `quality` as the page shows it. Stages and readers write its messages in English only."""
 
 import re
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
+from ascendql.answers.roster import Roster
 from ascendql.compat import tomllib
-from ascendql.emit.report.tables import Table
+from ascendql.emit.report.tables import Table, table_of
+from ascendql.emit.report.words import Words, clip, in_each_language
 
 _FILE = re.compile(r"(?P<file>.+?) (?:has|holds|lacks|is|was) ")
 
@@ -28,6 +32,20 @@ def in_chinese(code: str, message: str) -> str | None:
         return None
 
 
-def with_chinese(quality: Table) -> Table:
-    rows = [[*row.values(), in_chinese(row["code"], row["message"] or "")] for row in quality.records()]
-    return Table([*quality.columns, "chinese"], rows)
+def flaw_table(quality: Table, roster: Roster) -> Table:
+    """The rows of `report_quality`, with their places in words."""
+    columns = [column for column in quality.columns if column != "places"]
+    records = (
+        row | {"chinese": in_chinese(row["code"], row["message"] or ""), "where": _where(row["places"], roster)}
+        for row in quality.records()
+    )
+    return table_of(records, (*columns, "chinese", "where"))
+
+
+def _where(places: Iterable[Mapping[str, Any]], roster: Roster) -> Words:
+    """Empty for a flaw of all devices. A flaw without a device is one of all devices of its capture."""
+    named = {(place["capture_id"], place["device_id"]) for place in places}
+    keys = [key for key in roster.devices if key in named or (key[0], None) in named]
+    return in_each_language(
+        lambda lang: clip(roster.names(keys or named, lang)) if len(keys) < len(roster.devices) else ""
+    )

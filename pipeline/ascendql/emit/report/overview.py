@@ -36,7 +36,7 @@ def first_screen(data: Mapping[str, Any], manifest: Manifest, diagnosis: Diagnos
     findings = [finding for finding in data["findings"]["listed"] if finding["is_leading"]]
     devices = tables["devices"].records()
     failed = [clip(PurePath(entry.path).name) for entry in manifest.captures if entry.status != "ok"]
-    flaws = [row["code"] for row in tables["quality"].records() if row["severity"] == "warning"]
+    flaws = [_flaw(row, lang) for row in tables["quality"].records() if row["severity"] == "warning"]
     changes = [_change(data["benchmark"], devices, lang)] if data["benchmark"] else []
     verdicts = _verdicts(findings, tables["jobs"], at)
     statements = [*changes, *verdicts] if any(one.tone == "worse" for one in changes) else [*verdicts, *changes]
@@ -47,7 +47,7 @@ def first_screen(data: Mapping[str, Any], manifest: Manifest, diagnosis: Diagnos
         "subject": _subject(manifest, data["counts"]["devices"], lang),
         "loss": caveat(diagnosis.losses, lang),
         "failed": failed,
-        "flaws": [catalogue()["quality"].get(code, [clip(code)] * 2)[at] for code in flaws],
+        "flaws": flaws,
         "headline": headline,
         "others": [*others, *_jobs(tables["jobs"], bool(verdicts), lang)],
         "warnings": [warning[at] for warning in data["benchmark"]["warnings"]] if data["benchmark"] else [],
@@ -55,6 +55,12 @@ def first_screen(data: Mapping[str, Any], manifest: Manifest, diagnosis: Diagnos
         "more": data["findings"]["all"] - len(findings[:SHOWN_FINDINGS]),
         "has_one_kernel": diagnosis.has_one_kernel,
     }
+
+
+def _flaw(row: Mapping[str, Any], lang: str) -> str:
+    at = LANGUAGES.index(lang)
+    text = catalogue()["quality"].get(row["code"], [clip(row["code"])] * 2)[at]
+    return say(lang, "page.only", text=text, where=row["where"][at]) if row["where"][at] else text
 
 
 def _brief(finding: Mapping[str, Any], at: int) -> list[str]:

@@ -41,7 +41,7 @@ function quality() {
   const columns = [
     column.text("what", (row) => term("quality", row.code), what),
     column.count("count", "count"),
-    rows("captures").length > 1 && column.count("captures", "captures"),
+    data.counts.devices > 1 && column.text("where", (row) => pick(row.where) || say("data.everywhere")),
   ];
   const open = isEnglish ? null : (row) => note(say("data.original"), " ", code(`${row.code}: ${row.message}`));
   return [
@@ -53,7 +53,11 @@ function quality() {
 
 function skipped() {
   const found = pick(data.findings.skipped);
-  const columns = [column.text("needs", "needs", prose), column.literal("checks", "checks")];
+  const columns = [
+    column.text("needs", "needs", prose),
+    data.counts.devices > 1 && column.text("where", "where"),
+    column.literal("checks", "checks"),
+  ];
   return found.length > 0 && [heading(say("data.skipped")), table({ id: "data.skipped", rows: found, columns })];
 }
 

@@ -25,12 +25,6 @@ import { deviceName, pick, say, term } from "report/words";
 
 const all = data.findings.listed.map((finding, number) => ({ ...finding, number }));
 const TYPES = new Set(cards.map((card) => card.type));
-// The section that shows the table which a finding's evidence reads.
-const SECTION_OF = [
-  [/comm_|slow_links/, "communication"],
-  [/FROM ledger|idle_gaps/, "idle"],
-  [/kernel/, "operators"],
-];
 
 export function findings(choice) {
   if (!all.length) return null;
@@ -50,10 +44,8 @@ export function findings(choice) {
     device && !device.is_detailed && note(say("scope.absent", { what: deviceName(device) }), " ", code(command)),
     !device && leftOut(shown.length, data.findings.all, command),
     note(
-      say("findings.clean", { count: data.findings.clean.length }),
-      " ",
-      data.findings.skipped_count > 0 &&
-        link({ section: "data" }, say("findings.skipped", { count: data.findings.skipped_count })),
+      pick(data.findings.tally),
+      pick(data.findings.skipped).length > 0 && [" ", link({ section: "data" }, say("findings.skipped"))],
     ),
   ];
 }
@@ -108,7 +100,7 @@ function leads(finding) {
   if (!device) return null;
   const own = devices.length > 1 ? { rank: device.address, versus: null } : {};
   const peer = finding.is_verdict && device.reason && peerOf(device);
-  const section = !finding.is_verdict && SECTION_OF.find(([tables]) => tables.test(finding.command ?? ""))?.[1];
+  const section = !finding.is_verdict && finding.section;
   const open = (number) =>
     link({ section: "overview", rank: devices[number].address, versus: null }, deviceName(devices[number]));
   return [
