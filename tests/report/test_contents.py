@@ -160,7 +160,8 @@ def test_each_phrase_has_the_same_blanks_in_both_languages():
             entries += entry.values()
         else:
             english, chinese = ({name for _, name, _, _ in Formatter().parse(text) if name} for text in entry)
-            assert english == chinese, entry
+            # `{s}` ends an English plural.
+            assert english - {"s"} == chinese, entry
 
 
 def test_each_phrase_that_the_page_names_exists():

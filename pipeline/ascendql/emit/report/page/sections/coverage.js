@@ -35,14 +35,10 @@ function quality() {
   const what = (title, row) => [
     pill(row.severity === "warning" ? "medium" : "low", term("severity", row.severity)),
     " ",
-    title,
+    pick(row.where) ? say("page.only", { text: title, where: pick(row.where) }) : title,
     h("span.remedy", null, isEnglish ? row.message : [row.chinese, loss(row)], similar(row)),
   ];
-  const columns = [
-    column.text("what", (row) => term("quality", row.code), what),
-    column.count("count", "count"),
-    data.counts.devices > 1 && column.text("where", (row) => pick(row.where) || say("data.everywhere")),
-  ];
+  const columns = [column.text("what", (row) => term("quality", row.code), what), column.count("count", "count")];
   const open = isEnglish ? null : (row) => note(say("data.original"), " ", code(`${row.code}: ${row.message}`));
   return [
     heading(say("data.quality")),
@@ -53,11 +49,8 @@ function quality() {
 
 function skipped() {
   const found = pick(data.findings.skipped);
-  const columns = [
-    column.text("needs", "needs", prose),
-    data.counts.devices > 1 && column.text("where", "where"),
-    column.literal("checks", "checks"),
-  ];
+  const needs = (text, row) => [prose(text), row.where && h("span.remedy", null, row.where)];
+  const columns = [column.text("needs", "needs", needs), column.literal("checks", "checks")];
   return found.length > 0 && [heading(say("data.skipped")), table({ id: "data.skipped", rows: found, columns })];
 }
 
