@@ -10,6 +10,7 @@ from ascendql.answers.roster import Roster
 from ascendql.compat import tomllib
 from ascendql.emit.report.tables import Table, table_of
 from ascendql.emit.report.words import Words, clip, in_each_language
+from ascendql.units import with_micro_sign
 
 _FILE = re.compile(r"(?P<file>.+?) (?:has|holds|lacks|is|was) ")
 
@@ -35,10 +36,10 @@ def in_chinese(code: str, message: str) -> str | None:
 def flaw_table(quality: Table, roster: Roster) -> Table:
     """The rows of `report_quality`, with their places in words."""
     columns = [column for column in quality.columns if column != "places"]
-    records = (
-        row | {"chinese": in_chinese(row["code"], row["message"] or ""), "where": _where(row["places"], roster)}
-        for row in quality.records()
-    )
+    records = quality.records()
+    for row in records:
+        message = with_micro_sign(row["message"] or "")
+        row |= {"message": message, "chinese": in_chinese(row["code"], message), "where": _where(row["places"], roster)}
     return table_of(records, (*columns, "chinese", "where"))
 
 

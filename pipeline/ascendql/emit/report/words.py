@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ascendql.compat import tomllib
 from ascendql.options import LANGUAGES
+from ascendql.units import with_micro_sign
 from ascendql.wording import phrase_group
 
 Words = list[str]
@@ -29,7 +30,7 @@ def say(lang: str, key: str, /, **values: object) -> str:
 
 def in_each_language(text: Callable[[str], str | None]) -> Words:
     """The summary writes `12.3ms` as the vendor does, and older results say `us`. The page writes neither."""
-    texts = (re.sub(r"(?<=\d) us\b", " µs", clip(text(lang) or "", MAX_TEXT)) for lang in LANGUAGES)
+    texts = (with_micro_sign(clip(text(lang) or "", MAX_TEXT)) for lang in LANGUAGES)
     return [re.sub(r"(?<=\.\d{3})(?=ms\b)", " ", text, flags=re.ASCII).replace("。 ", "。") for text in texts]
 
 
