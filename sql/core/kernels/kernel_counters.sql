@@ -31,7 +31,8 @@ readings AS (
         c.counters[n.position] AS stored
     FROM rec_counters AS c
     INNER JOIN kernel_pipes AS p ON c.task_uid = p.task_uid
-    INNER JOIN names AS n
+    -- With an INNER JOIN, DuckDB may multiply the kernels first and then hold all readings in a hash table.
+    LEFT JOIN names AS n
         ON p.device_id = n.device_id AND p.is_vector = n.is_vector AND p.cube_ran = n.cube_ran AND p.vector_ran = n.vector_ran
 )
 
