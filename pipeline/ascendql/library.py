@@ -1,7 +1,7 @@
 """Our stage library: the folders of `sql/`, their sources, and the analyst's own stages."""
 
 import sys
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -11,6 +11,7 @@ from ascendql.engine.build import build_graph
 from ascendql.engine.cache import Cache, digest
 from ascendql.engine.graph import Graph, Stamp
 from ascendql.engine.stage import Folder
+from ascendql.keeping import folder_digest, kept
 from ascendql.paths import PACKAGE as PACKAGE
 from ascendql.paths import SQL as SQL
 from ascendql.result_marks import FIRST_TABLES
@@ -47,13 +48,14 @@ def load_graph(stages: Path | None = None) -> Graph:
 @cache
 def code_fingerprint() -> str:
     """A digest of our Python files and templates. The version number is not enough for an install from git."""
-    files = sorted(path for path in PACKAGE.rglob("*.*") if "__pycache__" not in path.parts and path.is_file())
-    return digest([path.read_bytes() for path in files if path.suffix != ".sql"])
+    return folder_digest(PACKAGE, [".sql"])
 
 
 @cache
 def _our_graph() -> Graph:
-    return _build(FOLDERS)
+    """Putting the graph together takes a tenth of a second, even if every stage is in the cache."""
+    file = user_cache_path("ascendql") / f"graph-{digest(SQL, PACKAGE, sys.version_info[:2])}.cache"
+    return kept(file, code_fingerprint() + folder_digest(SQL), partial(_build, FOLDERS))
 
 
 def _build(folders: tuple[Folder, ...]) -> Graph:

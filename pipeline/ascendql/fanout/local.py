@@ -27,24 +27,28 @@ def run_in_processes(units: Sequence[Unit], jobs: int) -> Generator[Outcome, Non
     waiting = deque((unit, 1) for unit in units)
     running: dict[Future[Outcome], tuple[int, Unit, int]] = {}
     pools = [_new_pool() for _ in range(jobs)]
-    idle = list(range(jobs))
+    idle, outcomes = list(range(jobs)), deque[Outcome]()
     try:
-        while waiting or running:
+        while waiting or running or outcomes:
             while waiting and idle:
                 slot, (unit, attempt) = idle.pop(), waiting.popleft()
                 running[_submit(pools[slot], unit)] = slot, unit, attempt
+            # Only now, so that no worker is idle while the caller moves the files of its last unit.
+            while outcomes:
+                yield outcomes.popleft()
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 slot, unit, attempt = running.pop(future)
                 idle.append(slot)
                 if not isinstance(future.exception(), BrokenExecutor):
-                    yield future.result()
+                    outcomes.append(future.result())
                     continue
                 pools[slot].shutdown(kill_workers=True)
                 pools[slot] = _new_pool()
                 if attempt < _ATTEMPTS:
                     waiting.append((unit, attempt + 1))
                 else:
-                    yield lost(unit, f"its worker was killed {attempt} times. If memory ran out, lower --jobs.")
+                    cause = f"its worker was killed {attempt} times. If memory ran out, lower --jobs."
+                    outcomes.append(lost(unit, cause))
     finally:
         for pool in pools:
             pool.shutdown(kill_workers=True)
