@@ -12,7 +12,8 @@ import duckdb
 from ascendql.engine.quoting import identifier, literal
 from ascendql.engine.session import Connection, open_database, resource_settings
 
-_idle: list[Connection] = []
+# Each with the memory limit that it was last given.
+_idle: list[tuple[Connection, int | None]] = []
 
 
 @contextmanager
@@ -35,17 +36,21 @@ def borrow_database(
         # A database that has spilled is tied to its scratch folder.
         database.close()
     else:
-        _idle.append(database)
+        _idle.append((database, memory_limit))
 
 
 def _take(scratch: Path | None, memory_limit: int | None, threads: int | None) -> Connection:
     try:
-        database = _idle.pop()
+        database, last_limit = _idle.pop()
     except IndexError:
         return open_database(scratch, memory_limit, threads)
-    for name, value in resource_settings(scratch, memory_limit, threads).items():
+    settings = resource_settings(scratch, memory_limit, threads)
+    if memory_limit == last_limit:
+        # Setting it gives all free memory back to the system, and the next stages must fault it in again.
+        del settings["memory_limit"]
+    for name, value in settings.items():
         database.execute(f"RESET {name}" if value is None else f"SET {name} = {literal(str(value))}")
-    if not memory_limit:
+    if last_limit and not memory_limit:
         # RESET changes what the setting shows, but leaves the old limit in force.
         database.execute("SET memory_limit = current_setting('memory_limit')")
     return database
