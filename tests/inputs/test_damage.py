@@ -4,6 +4,8 @@ ASCENDQL_DAMAGE_SEEDS=500 draws more cases.
 """
 
 import os
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -20,6 +22,12 @@ FORMS = {
     "derived sqlite": {"scenario": "bench", "tasks": 300, "derived": True},
     "unified": {"form": "unified"},
     "text": {"form": "text"},
+    "raw": {"form": "raw"},
+    "raw pytorch": {"form": "raw-pytorch"},
+    "graph": {"scenario": "graph"},
+    "raw graph": {"scenario": "graph", "form": "raw"},
+    "level 0": {"scenario": "level0"},
+    "raw level 0": {"scenario": "level0", "form": "raw"},
 }
 
 
@@ -46,6 +54,16 @@ def test_damage_is_harmless_or_warned_of_or_refused(clean, tmp_path, seed):
         assert path.name in str(error), change
     else:
         assert warnings or totals == [pytest.approx(clean[1], rel=0.01)], f"{path.name}: {change}"
+
+
+@pytest.mark.parametrize(
+    ("database", "table"), [("mc2_comm_info.db", "Mc2CommInfo"), ("kfc_info.db", "DeviceHcclOpInfo")]
+)
+def test_a_call_of_the_ai_cpu_that_lost_its_description_is_warned_of(made, tmp_path, database, table):
+    capture = writable_copy(made("level0"), tmp_path / "capture")
+    with closing(sqlite3.connect(*capture.rglob(database))) as connection:
+        connection.executescript(f"DELETE FROM {table}")
+    assert "aicpu_comm_undescribed" in read(capture)[1]
 
 
 @pytest.mark.parametrize("form", ["sqlite", "unified", "text"])

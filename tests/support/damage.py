@@ -13,18 +13,22 @@ HOUR_NS = 3600 * 10**9
 SQL_VALUES = ["NULL", "-1", "0", "'junk'", "''", "9223372036854775807", "1e300", "x'ff00'"]
 SQL_TIMES = ["@ / 1000000", f"@ + {HOUR_NS}", "@ * 4"]
 TEXT_VALUES = ["", "abc", "N/A", "-1", "1e300", "NaN", "1783623347.350"]
+RAW_VALUES = [0, 2**63, 2**64 - 1, 2**32 - 1]
+RECORD_SIZES = {"_dic": 0, "api_event": 40, "compact": 64, "additional": 256, "stars_soc": 64, "ffts_profile": 128}
+RECORD_SIZES |= {"ts_track": 40, "aicpu": 256}
 
 
 def damage(seed, capture):
     """Make one change. Return the file and what was done to it."""
     rng = random.Random(seed)
     files = sorted(p for p in capture.rglob("*") if p.is_file() and p.stat().st_size and p.suffix != ".done")
-    tables = [path for path in files if path.suffix in (".db", ".csv") or path.name == "trace_view.json"]
+    kinds = {".db": _damage_database, ".csv": _damage_table, ".json": _damage_trace, ".slice_0": _damage_slice}
+    tables = [p for p in files if p.suffix in (".db", ".csv") or p.name == "trace_view.json" or _record_size(p)]
     if rng.random() < 0.25:
         path = rng.choice(rng.choice([files, tables]))
         return path, _damage_file(rng, path)
     path = rng.choices(tables, [path.stat().st_size ** 0.5 for path in tables])[0]
-    return path, {".db": _damage_database, ".csv": _damage_table, ".json": _damage_trace}[path.suffix](rng, path)
+    return path, kinds[path.suffix](rng, path)
 
 
 def _damage_file(rng, path):
@@ -67,9 +71,26 @@ def _damage_database(rng, path):
     return f"{statement} in {len(chosen)} rows, from {chosen[0]}"
 
 
-def _damage_rows(rng, rows, fields):
+def _record_size(path):
+    return path.suffix == ".slice_0" and next((size for name, size in RECORD_SIZES.items() if name in path.name), 0)
+
+
+def _damage_slice(rng, path):
+    """The file that states the slice's size goes too, or it would give every loss away."""
+    data, size = path.read_bytes(), _record_size(path)
+    records = [
+        {at: data[start + at : start + at + 8] for at in range(0, size, 8)} for start in range(0, len(data), size)
+    ]
+    values = [value.to_bytes(8, "little") for value in RAW_VALUES]
+    done = _damage_rows(rng, records, range(0, min(size, 64), 8), values)
+    path.write_bytes(b"".join(word for record in records for word in record.values()))
+    path.with_name(f"{path.name}.done").unlink(missing_ok=True)
+    return done
+
+
+def _damage_rows(rng, rows, fields, values=TEXT_VALUES):
     chosen, action = _some(rng, range(len(rows))), rng.choice(["delete", "double", "set", "set"])
-    field, value = rng.choice(fields), rng.choice(TEXT_VALUES)
+    field, value = rng.choice(fields), rng.choice(values)
     if action == "delete":
         rows[:] = [row for number, row in enumerate(rows) if number not in set(chosen)]
     elif action == "double":

@@ -9,6 +9,7 @@ from ascendql.capture.model import Workspace
 from ascendql.capture.sources import read_sources
 from ascendql.engine.run import Settings, Sink, run_stages
 from ascendql.engine.session import open_database
+from ascendql.fanout.formats import stages_of_other_formats
 from ascendql.library import SQL, load_graph
 
 
@@ -23,6 +24,7 @@ def read_records(path, audit=True, **columns):
     with tempfile.TemporaryDirectory() as scratch, open_database(threads=1) as connection:
         attached = attach(connection, capture, "test", Workspace(read_sources(SQL), Path(scratch)))
         sinks = [Sink("test/result", tuple(columns), fetch)]
-        settings = Settings(workers=1, audit_private=audit, loader_macros=READER_MACROS)
+        skipped = stages_of_other_formats(load_graph(), capture.kind, attached.loaders)
+        settings = Settings(workers=1, audit_private=audit, loader_macros=READER_MACROS, skipped=skipped)
         run_stages(connection, load_graph(), attached.loaders, sinks, settings)
     return found

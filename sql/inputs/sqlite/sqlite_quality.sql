@@ -2,6 +2,20 @@
 -- version: 1
 -- grain: device_id, code
 -- into: rec_quality
+WITH used_streams AS (
+    SELECT device_id, stream_id FROM src_kfc_marks
+    UNION
+    SELECT device_id, stream_id FROM src_kfc_info
+),
+
+undescribed_streams AS (
+    SELECT device_id, stream_id FROM used_streams
+    ANTI JOIN sqlite_kfc_streams USING (device_id, stream_id)
+    UNION
+    SELECT m.device_id, m.aicpu_stream_id FROM src_kfc_marks AS m
+    ANTI JOIN src_kfc_op_info AS i ON m.device_id = i.device_id AND m.aicpu_stream_id = i.stream_id
+)
+
 SELECT
     device_id,
     'operators_without_execution' AS code,
@@ -59,6 +73,16 @@ SELECT
     'All-reduce marks without a start or an end; step_trace.csv and timeline.json leave them out.' AS message
 FROM src_all_reduce
 WHERE NOT coalesce(start_tick > 0 AND end_tick > 0, FALSE)
+GROUP BY device_id
+UNION ALL
+SELECT
+    device_id,
+    'aicpu_comm_undescribed' AS code,
+    'warning' AS severity,
+    count(*) AS count,
+    'Streams of communication from the AI CPU whose group (Mc2CommInfo) or calls (DeviceHcclOpInfo) are not described; '
+    || 'their time may be wrong or missing.' AS message
+FROM undescribed_streams
 GROUP BY device_id
 UNION ALL BY NAME
 SELECT
