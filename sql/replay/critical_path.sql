@@ -48,23 +48,62 @@ completed AS (
     HAVING w.duration_ns > sum(p.length_ns)
 ),
 
+-- The instants before and after which the ledger calls a device's idle time outside; NULL where it has no such time.
+run_bounds AS (
+    SELECT
+        capture_id,
+        device_id,
+        min(start_ns) FILTER (kind NOT IN ('outside', 'copy')) AS first_ns,
+        max(start_ns + duration_ns) FILTER (kind NOT IN ('outside', 'copy')) AS last_ns,
+        CASE WHEN min(start_ns) FILTER (kind = 'outside') < first_ns THEN first_ns END AS begin_ns,
+        CASE WHEN max(start_ns) FILTER (kind = 'outside') >= last_ns THEN last_ns END AS end_ns
+    FROM ledger
+    GROUP BY capture_id, device_id
+),
+
+outside_lengths AS (
+    SELECT
+        c.*,
+        m.capture_id,
+        m.rank,
+        m.device_id,
+        if(c.kind IN ('host_wait', 'queued', 'unexplained'), 1, 0) AS is_idle,
+        least(c.length_ns, greatest(0, b.begin_ns - c.start_ns)) * is_idle AS before_ns,
+        least(c.length_ns, greatest(0, c.start_ns + c.length_ns - b.end_ns)) * is_idle AS after_ns
+    FROM completed AS c
+    INNER JOIN (SELECT DISTINCT member, capture_id, rank, device_id FROM replay_windows) AS m ON c.member = m.member
+    LEFT JOIN run_bounds AS b ON m.capture_id = b.capture_id AND m.device_id = b.device_id
+),
+
+-- Each edge in up to three parts, from its end backwards.
+parts AS (
+    SELECT * REPLACE (
+        3 * position + unnest([0, 1, 2]) AS position,
+        unnest(['outside', kind, 'outside']) AS kind,
+        unnest([NULL, cause, NULL]) AS cause,
+        start_ns + unnest([length_ns - after_ns, before_ns, 0]) AS start_ns,
+        unnest([after_ns, length_ns - before_ns - after_ns, before_ns]) AS length_ns
+    )
+    FROM outside_lengths
+),
+
 runs AS (
     SELECT
         *,
         row_number() OVER (PARTITION BY end_node ORDER BY position)
         - row_number() OVER (PARTITION BY end_node, member, kind, cause, task_uid, op_uid ORDER BY position) AS run
-    FROM completed
+    FROM parts
+    WHERE length_ns > 0
 ),
 
 stretches AS MATERIALIZED (
     SELECT
-        r.end_node, m.capture_id, m.rank, m.device_id, r.kind, r.cause, r.task_uid, r.op_uid,
-        max(r.position) AS position,
-        min(r.start_ns)::BIGINT AS start_ns,
-        sum(r.length_ns)::BIGINT AS duration_ns
-    FROM runs AS r
-    INNER JOIN (SELECT DISTINCT member, capture_id, rank, device_id FROM replay_windows) AS m ON r.member = m.member
-    GROUP BY r.end_node, m.capture_id, m.rank, m.device_id, r.kind, r.cause, r.task_uid, r.op_uid, r.run
+        end_node, capture_id, rank, device_id, kind, cause, task_uid, op_uid,
+        max(position) AS position,
+        min(start_ns)::BIGINT AS start_ns,
+        sum(length_ns)::BIGINT AS duration_ns
+    FROM runs
+    GROUP BY end_node, capture_id, rank, device_id, kind, cause, task_uid, op_uid, run
 ),
 
 kernel_types AS (

@@ -230,6 +230,22 @@ def test_the_path_crosses_to_the_rank_that_came_last(run_stage):
     assert found == [(1, "computing", "MatMul", 1000), (0, "transfer", "allReduce", 100)]
 
 
+def test_the_path_calls_idle_time_outside_where_the_ledger_does(run_stage):
+    job = Job().step(0, 1000, on_host=True)
+    job.kernel(100, 200, launch=95)
+    for kind, start, end in (
+        ("outside", 0, 40),
+        ("host_wait", 40, 100),
+        ("computing", 100, 200),
+        ("outside", 200, 1000),
+    ):
+        job.tables["ledger"].append(
+            job.place | {"kind": kind, "start_ns": start * 1000, "duration_ns": (end - start) * 1000}
+        )
+    found = run_stage("critical_path", "kind, start_ns / 1000, duration_ns / 1000", order="position", **job.tables)
+    assert found == [("outside", 0, 40), ("host_wait", 40, 160), ("outside", 200, 800)]
+
+
 def many_steps(lengths):
     job, now = Job(), 0
     for step_id, length in enumerate(lengths, 1):

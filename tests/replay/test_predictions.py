@@ -1,6 +1,10 @@
-"""A prediction from one run, against a second run in which the change was really made; and the real captures."""
+"""A prediction from one run, against a second run in which the change was really made; and the real captures.
+
+ASCENDQL_REPLAY_SEED=10 simulates other jobs.
+"""
 
 import json
+import os
 
 import pytest
 
@@ -9,6 +13,7 @@ from ascendql.demo import generate_job
 from support.results import rows
 
 MS = 1e6
+SEED = int(os.environ.get("ASCENDQL_REPLAY_SEED", 0))
 ALL_KERNELS = {"kernels": "NOT is_communication"}
 VOCABULARY = "rank = 2 AND input_shapes LIKE '%151936%' AND op_type NOT ILIKE '%matmul%'"
 
@@ -16,7 +21,7 @@ VOCABULARY = "rank = 2 AND input_shapes LIKE '%151936%' AND op_type NOT ILIKE '%
 @pytest.fixture(scope="session")
 def simulated(once):
     def make(ranks, scenario="bench", **knobs):
-        options = {"ranks": ranks, "seed": ranks, "tasks": 700, "true_meetings": True} | knobs
+        options = {"ranks": ranks, "seed": ranks + SEED, "tasks": 700, "true_meetings": True} | knobs
         return once(("replay", scenario, str(options)), lambda at: generate_job(at, scenario, **options)[0].parents[1])
 
     return make
@@ -27,15 +32,30 @@ def step_ns(job):
     return max(sum(step["end_ns"] - step["start_ns"] for step in device["steps"]) for device in devices)
 
 
+@pytest.mark.parametrize("ranks", [2, 4, 8])
+@pytest.mark.parametrize(
+    ("knobs", "change", "scale", "tolerance"),
+    [
+        ({"op_scale": {"MatMulV3": 0.5}}, {"kernels": "op_type = 'MatMulV3'"}, 0.5, 0.02),
+        ({"slow_rank": 1}, {"kernels": "rank = 1"}, 1.35, 0.02),
+        ({"host_scale": 0.5}, {"host": True}, 0.5, 0.05),
+        ({"message_scale": 0.5}, {"comm": "TRUE", "resize": True}, 0.5, 0.15),
+    ],
+    ids=["kernel type", "slow rank", "host", "message size"],
+)
+def test_each_of_two_runs_predicts_the_other(simulated, analysed, ranks, knobs, change, scale, tolerance):
+    usual, changed = simulated(ranks), simulated(ranks, **knobs)
+    for one, other, factor in ((usual, changed, scale), (changed, usual, 1 / scale)):
+        (job,) = ascendql.whatif(analysed(one, emit="parquet"), scale=factor, **change)
+        assert job.gain_ns == pytest.approx(step_ns(one) - step_ns(other), rel=tolerance)
+
+
 @pytest.mark.parametrize(
     ("ranks", "knobs", "change", "scale", "tolerance"),
     [
-        (2, {"op_scale": {"MatMulV3": 0.5}}, {"kernels": "op_type = 'MatMulV3'"}, 0.5, 0.02),
         (4, {"kernel_scale": 3}, ALL_KERNELS, 3, 0.02),
         (8, {"kernel_scale": 0.25}, ALL_KERNELS, 0.25, 0.02),
-        (8, {"slow_rank": 1}, {"kernels": "rank = 1"}, 1.35, 0.02),
         (2, {"host_scale": 10}, {"host": True}, 10, 0.05),
-        (8, {"host_scale": 0.5}, {"host": True}, 0.5, 0.05),
         (4, {"message_scale": 0.5}, {"comm": "TRUE"}, 0.5, 0.15),
         (2, {"message_scale": 2}, {"comm": "TRUE"}, 2, 0.15),
         (8, {"message_scale": 0.5}, {"comm": "TRUE", "resize": True}, 0.5, 0.05),
@@ -86,6 +106,20 @@ def test_a_host_bound_run_gains_from_the_host_alone(shared, analysed):
     assert ascendql.whatif(out, **ALL_KERNELS, scale=0.5)[0].gain_ns == 0
     assert ascendql.whatif(out, host=True, scale=0.5)[0].gain_ns == pytest.approx(5.37 * MS, rel=0.01)
     assert rows(out, "SELECT DISTINCT kind FROM critical_path") == [("host_wait",)]
+
+
+def test_at_level_0_the_path_leads_through_a_blocked_item_call_to_the_device(shared, analysed):
+    out = analysed(shared / "captures/real/pytorch-text-level0")
+    path = dict(rows(out, "SELECT kind, sum(duration_ns) FROM critical_path GROUP BY kind"))
+    totals = rows(out, "SELECT sum(duration_ns) FROM ledger WHERE kind = 'communication' GROUP BY rank")
+    (uncovered,) = max(totals)
+    assert path["communication"] == pytest.approx(uncovered, rel=0.02)
+
+
+def test_the_path_calls_outside_what_the_ledger_does(shared, analysed):
+    out = analysed(shared / "captures/real/910b-eye")
+    outside = "SELECT sum(duration_ns) FROM {} WHERE kind = 'outside'"
+    assert rows(out, outside.format("critical_path")) == rows(out, outside.format("ledger")) != [(None,)]
 
 
 def test_absent_ranks_give_a_range(shared, analysed):

@@ -14,6 +14,7 @@ class Job:
         self.tables = defaultdict(list)
         for table in ("tasks", "kernels", "comm_ops", "comm_tasks", "comm_waits", "api_calls", "launches", "changes"):
             self.tables[table] = []
+        self.tables["ledger"] = []
         self.ids = count(1)
         self.on(0)
 

@@ -60,4 +60,4 @@ def _match_calls_again(out: Path, loaders: dict[str, Loader]) -> None:
         if name not in stored
     )
     loaders["comm_ops"] = query_loader(f"SELECT *{added} FROM ({select_table(out, 'comm_ops')})", view=True)
-    loaders["call_stretches"] = NO_ROWS
+    loaders["call_stretches"] = loaders["ledger"] = NO_ROWS

@@ -44,7 +44,10 @@ window_calls AS MATERIALIZED (
         c.name,
         c.thread_id,
         greatest(c.start_ns, s.start_ns) AS start_ns,
-        c.end_ns
+        c.end_ns,
+        -- Level 0 records no ACL call. There, Tensor.item() shows the wait; on a host tensor it takes a few microseconds.
+        c.name = 'aten::_local_scalar_dense' AND c.end_ns - c.start_ns > 50000
+        AND c.capture_id NOT IN (SELECT DISTINCT a.capture_id FROM api_calls AS a WHERE a.level = 'acl') AS reads_device
     FROM api_calls AS c
     INNER JOIN spans AS s ON c.capture_id = s.capture_id
     WHERE c.end_ns >= s.start_ns AND c.start_ns <= s.end_ns AND c.level NOT IN ('queue', 'node', 'communication')
@@ -54,8 +57,9 @@ roles AS (
     SELECT
         level,
         name,
-        if(name IN ('aclmdlExecute', 'aclmdlExecuteV2'), 'synchronize', call_activity(level, name)) AS role
-    FROM (SELECT DISTINCT level, name FROM window_calls) AS kinds
+        reads_device,
+        if(reads_device OR name IN ('aclmdlExecute', 'aclmdlExecuteV2'), 'synchronize', call_activity(level, name)) AS role
+    FROM (SELECT DISTINCT level, name, reads_device FROM window_calls) AS kinds
 )
 
 SELECT s.piece, q.role, q.thread_id, q.start_ns, q.end_ns, q.position::BIGINT AS position, FALSE AS awaits_event
@@ -72,7 +76,7 @@ SELECT
     row_number() OVER (ORDER BY c.piece, c.start_ns, c.end_ns, c.thread_id, c.name) AS position,
     contains(c.name, 'Event') AS awaits_event
 FROM window_calls AS c
-INNER JOIN roles AS r ON c.level = r.level AND c.name = r.name
+INNER JOIN roles AS r ON c.level = r.level AND c.name = r.name AND c.reads_device = r.reads_device
 WHERE r.role IN ('synchronize', 'gc', 'dataloader', 'compile', 'allocation')
 -- Of calls that nest, the outermost.
 QUALIFY coalesce(c.end_ns > max(c.end_ns) OVER (
