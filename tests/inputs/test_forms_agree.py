@@ -80,7 +80,7 @@ def test_a_rank_with_reports_alone_has_a_device_a_step_and_its_calls_from_either
         "rec_steps": "step_id, start_ns, end_ns",
         "rec_step_totals": "step_id, computing_ns, uncovered_ns, free_ns",
         "rec_comm_ops": "start_ns, name, group_name, duration",
-        "rec_comm_times": "*",
+        "rec_comm_times": "* EXCLUDE (name, group_hash, step)",
         "rec_comm_reports": "*",
         "rec_comm_matrix": "*",
     }

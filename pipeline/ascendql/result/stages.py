@@ -24,7 +24,7 @@ from ascendql.result.manifest import CaptureEntry, Manifest, read_manifest
 
 Row = dict[str, Any]
 
-_FEW_ROWS_PER_CAPTURE, _FEW_ROWS = 100, 200_000
+_FEW_ROWS_PER_CAPTURE, _FEW_ROWS = 20, 200_000
 
 
 def table_loaders(out: Path, tables: Iterable[str]) -> dict[str, Loader]:

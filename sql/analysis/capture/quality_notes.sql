@@ -3,4 +3,4 @@
 -- grain: none
 -- scope: private
 -- inline: true
-SELECT * FROM input_quality
+SELECT * FROM capture_quality

@@ -27,7 +27,6 @@ SELECT
     c.job_id,
     (t.e2e_ns + coalesce(t.lead_in_ns, 0) - coalesce(l.total_ns, 0))::BIGINT AS run_ns,
     t.computing_ns,
-    t.uncovered_ns,
     t.wait_ns,
     t.transmit_ns,
     t.kernel_count,

@@ -1,7 +1,8 @@
--- One row per kind of data that the capture or a device lacks altogether.
--- version: 1
--- grain: device_id, code
--- into: quality_notes
+-- One row per count of something that the input stages dropped, repaired or missed, and per kind of data that the
+-- capture or a device lacks altogether.
+-- version: 2
+-- grain: none
+-- scope: private
 WITH holdings AS (
     SELECT
         d.device_id,
@@ -47,20 +48,14 @@ gaps AS (
     WHERE NOT EXISTS (SELECT 1 FROM stored_calls)
 )
 
-SELECT
-    device_id,
-    code,
-    'warning' AS severity,
-    1 AS count,
-    message
-FROM gaps
-UNION ALL
-SELECT
-    NULL AS device_id,
+SELECT * FROM rec_quality
+UNION ALL BY NAME
+SELECT *, 'warning' AS severity, 1 AS count FROM gaps
+UNION ALL BY NAME
+SELECT DISTINCT
     'no_end_info' AS code,
     'info' AS severity,
     1 AS count,
     'The capture has no end_info: the run was interrupted, and its last tasks may be missing.' AS message
 FROM src_capture
 WHERE input_kind IN ('sqlite', 'raw') AND end_ns IS NULL
-GROUP BY input_kind

@@ -3,15 +3,9 @@
 -- grain: device_id, position
 -- scope: private
 WITH names AS (
-    SELECT
-        op_uid AS call_id,
-        name
-    FROM rec_comm_ops
+    SELECT op_uid AS call_id, name FROM rec_comm_ops
     UNION ALL
-    SELECT
-        expansion_id AS call_id,
-        name
-    FROM rec_comm_expansions
+    SELECT expansion_id AS call_id, name FROM rec_comm_expansions
 ),
 
 sending AS (

@@ -35,7 +35,6 @@ SELECT
     min(t.position) AS first_position,
     min(CASE WHEN t.is_master THEN t.position END) AS first_master,
     min(CASE WHEN t.is_master THEN t.start_ns END) AS master_start_ns,
-    min(m.first_transfer) AS first_transfer,
     min(t.start_ns) AS start_ns,
     arg_min(t.start_frac, t.start_ns) AS start_frac,
     max(t.end_ns) AS end_ns,

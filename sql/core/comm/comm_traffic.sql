@@ -11,15 +11,9 @@ WITH traffic AS (
     FROM comm_transfers
     WHERE transport <> 'LOCAL'
     GROUP BY op_uid, transport
-    UNION ALL
-    SELECT
-        r.op_uid,
-        r.transport,
-        r.transfers,
-        r.size_bytes,
-        r.duration_ns
-    FROM rec_comm_reports AS r
-    ANTI JOIN comm_transfers AS t ON r.op_uid = t.op_uid
+    UNION ALL BY NAME
+    SELECT * EXCLUDE (device_id) FROM rec_comm_reports
+    ANTI JOIN comm_transfers USING (op_uid)
 )
 
 SELECT

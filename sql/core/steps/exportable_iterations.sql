@@ -16,15 +16,8 @@ WITH marked AS (
 
 runs AS (
     SELECT * FROM marked
-    UNION ALL
-    SELECT
-        device_id,
-        model_id,
-        index_id,
-        start_ns,
-        end_ns,
-        end_drift
-    FROM rec_iterations
+    UNION ALL BY NAME
+    SELECT * FROM rec_iterations
     ANTI JOIN marked USING (device_id, model_id)
 )
 

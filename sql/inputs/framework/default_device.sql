@@ -2,40 +2,19 @@
 -- version: 1
 -- grain: none
 WITH candidates AS (
-    SELECT
-        device_id,
-        1 AS trust
-    FROM src_devices
+    SELECT device_id, 1 AS trust FROM src_devices
     UNION ALL
-    SELECT
-        device_id,
-        1 AS trust
-    FROM src_csv_kernels
+    SELECT device_id, 1 AS trust FROM src_csv_kernels
     UNION ALL
-    SELECT
-        labelled_device AS device_id,
-        2 AS trust
-    FROM text_processes
+    SELECT labelled_device AS device_id, 2 AS trust FROM text_processes
     UNION ALL
-    SELECT
-        device_id,
-        3 AS trust
-    FROM src_report_steps
+    SELECT device_id, 3 AS trust FROM src_report_steps
     UNION ALL
-    SELECT
-        device_id,
-        3 AS trust
-    FROM src_step_table
+    SELECT device_id, 3 AS trust FROM src_step_table
     UNION ALL
-    SELECT
-        task_device AS device_id,
-        4 AS trust
-    FROM text_processes
+    SELECT task_device AS device_id, 4 AS trust FROM text_processes
     UNION ALL
-    SELECT
-        device_number(device) AS device_id,
-        5 AS trust
-    FROM src_csv_memory
+    SELECT device_number(device) AS device_id, 5 AS trust FROM src_csv_memory
 ),
 
 best_candidates AS (

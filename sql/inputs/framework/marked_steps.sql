@@ -3,25 +3,11 @@
 -- grain: step_id
 -- into: rec_steps
 WITH operators AS (
-    SELECT
-        name,
-        start_ns,
-        duration
-    FROM unified_framework_calls
-    WHERE level = 'op'
+    SELECT name, start_ns, duration FROM unified_framework_calls WHERE level = 'op'
     UNION ALL
-    SELECT
-        name,
-        start_ns,
-        duration
-    FROM text_calls
-    WHERE level = 'op'
+    SELECT name, start_ns, duration FROM text_calls WHERE level = 'op'
     UNION ALL
-    SELECT
-        name,
-        start_ns,
-        duration
-    FROM raw_operator_calls
+    SELECT name, start_ns, duration FROM raw_operator_calls
 ),
 
 ranges AS (

@@ -24,7 +24,7 @@ amounts AS (
         millionths(s.transit_size) AS size_bytes,
         millionths(s.transit_time) AS duration_ns
     FROM report_rows AS s
-    INNER JOIN matched_reports AS m
+    INNER JOIN rec_comm_times AS m
         ON s.hccl_op_name = m.name AND s.group_name = m.group_hash AND s.step IS NOT DISTINCT FROM m.step
 ),
 

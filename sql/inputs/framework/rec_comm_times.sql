@@ -1,12 +1,19 @@
--- One row per communication call in the framework's own report, with the times of its main plane.
--- version: 1
+-- One row per communication call in the framework's own report that the capture has, with the times of its main plane.
+-- Calls are matched by name, as the report's clock is microseconds off.
+-- version: 2
 -- grain: op_uid
--- inline: true
+WITH calls AS (
+    SELECT
+        op_uid,
+        device_id,
+        name,
+        row_number() OVER (PARTITION BY name ORDER BY op_uid) AS occurrence
+    FROM rec_comm_ops
+)
+
 SELECT
-    op_uid,
-    device_id,
-    elapse_ns,
-    transit_ns,
-    wait_ns,
-    synchronization_ns
-FROM matched_reports
+    o.op_uid,
+    o.device_id,
+    r.* EXCLUDE (occurrence, start_ns)
+FROM reported_calls AS r
+INNER JOIN calls AS o USING (name, occurrence)

@@ -15,7 +15,7 @@ WITH work AS (
         step_number(m.step) AS step_id,
         o.start_ns,
         o.duration
-    FROM matched_reports AS m
+    FROM rec_comm_times AS m
     INNER JOIN rec_comm_ops AS o USING (op_uid)
 ),
 

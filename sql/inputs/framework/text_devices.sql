@@ -3,20 +3,9 @@
 -- grain: device_id
 -- into: rec_devices
 WITH busy_records AS (
-    SELECT
-        device_id,
-        start_ns,
-        duration,
-        stated_end_ns
-    FROM text_kernels
-    WHERE NOT is_comm_kernel(name)
+    SELECT device_id, start_ns, duration, stated_end_ns FROM text_kernels WHERE NOT is_comm_kernel(name)
     UNION ALL
-    SELECT
-        device_id,
-        start_ns,
-        duration,
-        stated_end_ns
-    FROM text_comm_calls
+    SELECT device_id, start_ns, duration, stated_end_ns FROM text_comm_calls
 ),
 
 work AS (

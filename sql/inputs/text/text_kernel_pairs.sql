@@ -3,24 +3,9 @@
 -- grain: table_row
 -- Rows of the table get negative ids here, and rows of the trace positive ones.
 WITH sides AS (
-    SELECT
-        -row_id AS row_id,
-        device_id,
-        stream_id,
-        name,
-        start_ns,
-        duration
-    FROM text_table_rows
-    WHERE NOT is_comm_op
+    SELECT -row_id AS row_id, device_id, stream_id, name, start_ns, duration FROM text_table_rows WHERE NOT is_comm_op
     UNION ALL
-    SELECT
-        row_id,
-        device_id,
-        stream_id,
-        name,
-        start_ns,
-        duration
-    FROM text_trace_tasks
+    SELECT row_id, device_id, stream_id, name, start_ns, duration FROM text_trace_tasks
 ),
 
 numbered_sides AS (

@@ -8,18 +8,8 @@ WITH vocabulary AS (
 )
 
 SELECT
-    e.task_uid,
-    e.device_id,
-    e.stream_id,
-    e.task_id,
-    e.batch_id,
-    e.context_id,
-    e.model_id,
-    e.connection_id,
-    e.start_ns,
+    e.* EXCLUDE (table_row, trace_row, disagreement, is_kernel, device_type),
     0 AS start_frac,
-    e.duration,
-    e.stated_end_ns,
     coalesce(k.name, t.name) AS name,
     coalesce(k.op_type, 'N/A') AS op_type,
     CASE
@@ -28,7 +18,6 @@ SELECT
         WHEN e.device_type = 'AI_CORE' AND v.tells_cores_apart THEN e.device_type
         ELSE 'N/A'
     END AS core_type,
-    e.host_type,
     op_state_code(k.op_state) AS op_state,
     k.hf32,
     k.block_num,

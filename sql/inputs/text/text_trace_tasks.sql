@@ -11,29 +11,23 @@ WITH task_slices AS (
         ) AS a
     FROM text_slices
     WHERE kind = 'task'
-),
-
-types AS (
-    SELECT
-        s.row_id,
-        d.device_id,
-        s.pid,
-        s.tid,
-        coalesce(s.a['Physic Stream Id'], s.a['Stream Id'], s.tid) AS stream_id,
-        s.a['Task Id'] AS task_id,
-        s.a['Batch Id'] AS batch_id,
-        s.a['Subtask Id'] AS context_id,
-        s.a['Model Id'] AS model_id,
-        s.a['connection_id'] AS connection_id,
-        s.start_ns,
-        s.duration,
-        s.name,
-        s.a['Task Type'] AS task_type
-    FROM task_slices AS s
-    LEFT JOIN text_process_devices AS d USING (pid)
 )
 
 SELECT
-    *,
-    coalesce(is_kernel_type(task_type) AND name <> task_type AND NOT starts_with(name, 'KERNEL_'), FALSE) AS is_kernel
-FROM types
+    s.row_id,
+    d.device_id,
+    s.pid,
+    s.tid,
+    coalesce(s.a['Physic Stream Id'], s.a['Stream Id'], s.tid) AS stream_id,
+    s.a['Task Id'] AS task_id,
+    s.a['Batch Id'] AS batch_id,
+    s.a['Subtask Id'] AS context_id,
+    s.a['Model Id'] AS model_id,
+    s.a['connection_id'] AS connection_id,
+    s.start_ns,
+    s.duration,
+    s.name,
+    s.a['Task Type'] AS task_type,
+    coalesce(is_kernel_type(task_type) AND s.name <> task_type AND NOT starts_with(s.name, 'KERNEL_'), FALSE) AS is_kernel
+FROM task_slices AS s
+LEFT JOIN text_process_devices AS d USING (pid)

@@ -12,23 +12,9 @@ WITH graph_events AS (
 ),
 
 blocks AS (
-    SELECT
-        row_id,
-        device_id,
-        name,
-        size_bytes,
-        start_ns,
-        end_ns
-    FROM src_db_allocations
+    SELECT row_id, device_id, name, size_bytes, start_ns, end_ns FROM src_db_allocations
     UNION ALL
-    SELECT
-        row_id,
-        device_id,
-        operator AS name,
-        size_bytes,
-        start_ns,
-        end_ns
-    FROM graph_blocks(graph_events)
+    SELECT row_id, device_id, operator AS name, size_bytes, start_ns, end_ns FROM graph_blocks(graph_events)
 )
 
 SELECT

@@ -23,20 +23,11 @@ first_records AS (
 )
 
 SELECT
-    t.task_uid,
-    t.device_id,
-    t.stream_id,
-    t.task_id,
-    t.context_id,
-    t.model_id,
-    t.connection_id,
-    t.start_ns,
+    t.* EXCLUDE (global_task_id, device_type, is_wrapper),
     0 AS start_frac,
-    t.duration,
     n.value AS name,
     op_types.value AS op_type,
     cores.value AS core_type,
-    t.host_type,
     op_state_code(states.value) AS op_state,
     flags.value AS hf32,
     o.block_num,
