@@ -18,7 +18,8 @@ from ascendql.engine.cache import digest
 from ascendql.engine.graph import Graph
 from ascendql.engine.session import explain_shortage
 from ascendql.errors import AscendqlError, CaptureError
-from ascendql.fanout.across import analyze_across
+from ascendql.fanout.across import analyze_across, longest_table, share_across
+from ascendql.fanout.machine import machine
 from ascendql.fanout.spread import spread
 from ascendql.fanout.unit import Unit
 from ascendql.library import code_fingerprint, load_graph
@@ -137,7 +138,8 @@ def analyze(
             seconds=seconds,
         )
         write_manifest(place.new, manifest)
-        write_whole_files(place, manifest, graph, resources, other)
+        threads = share_across(resources, longest_table(entries), *machine()).threads
+        write_whole_files(place, manifest, graph, replace(resources, threads=threads), other)
         place.publish()
     return Result(Path(out), entries)
 

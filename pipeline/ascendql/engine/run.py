@@ -51,7 +51,7 @@ class Sink:
 class Settings:
     """`stamp` gives the SQL of a stamp column for a table with these columns. `progress` gets done and total.
 
-    Up to `workers` stages run at once, if there are as many cores.
+    Up to `workers` stages run at once, if there are as many cores. With `is_chain`, each may use all of them.
     A stage whose inputs have at most `small_rows` rows is always stored as a table, because each reader would have to
     plan a view again. Larger tables are compressed into the file `store`, if one is given.
     The stages in `skipped` do not run, and their tables are empty.
@@ -65,6 +65,7 @@ class Settings:
     loader_macros: tuple[str, ...] = ()
     progress: Callable[[int, int], None] = lambda done, total: None
     skipped: frozenset[str] = frozenset()
+    is_chain: bool = False
 
 
 def query_loader(sql: str, view: bool = False) -> Loader:
@@ -99,7 +100,8 @@ def run_stages(
     for name in loaders.keys() & waits.keys():
         waits[name] = tuple(other for other in loaders[name].after if other in waits)
     fillers = {sink.name for sink in sinks if sink.can_wait and settings.store is None}
-    run_concurrently(connection, waits, run.work, share_cores(connection, settings.workers), fillers)
+    workers = share_cores(connection, settings.workers, settings.is_chain)
+    run_concurrently(connection, waits, run.work, workers, fillers)
     return run.seconds
 
 

@@ -57,15 +57,16 @@ def usable_cores(connection: Connection) -> int:
     return min(threads, len(os.sched_getaffinity(0))) if hasattr(os, "sched_getaffinity") else threads
 
 
-def share_cores(connection: Connection, most_queries: int) -> int:
+def share_cores(connection: Connection, most_queries: int, is_chain: bool = False) -> int:
     """Return how many queries to run at once. Each query has its calling thread, and all share the other cores.
 
     Two queries with one core each take a quarter less time than two that share both cores, as nothing must be merged.
+    But where long queries wait for each other in a chain, one often runs alone, so each may use all cores.
     """
     memory = scalar(connection, "SELECT parse_formatted_bytes(current_setting('max_memory'))")
     cores = min(usable_cores(connection), max(_FEWEST_THREADS, memory // _BYTES_PER_THREAD))
     queries = min(cores, most_queries)
-    connection.execute(f"SET threads = {cores - queries + 1}")
+    connection.execute(f"SET threads = {cores if is_chain else cores - queries + 1}")
     return queries
 
 

@@ -20,13 +20,18 @@ from ascendql.options import Options, Resources
 from ascendql.result.catalog import select_table
 from ascendql.result.manifest import CaptureEntry
 from ascendql.result.publish import Staging, list_files
-from ascendql.result.stages import count_rows, run_on_result, small_table_loaders, table_loaders
+from ascendql.result.stages import (
+    STAGES_AT_ONCE,
+    count_rows,
+    run_on_result,
+    small_table_loaders,
+    stages_at_once,
+    table_loaders,
+)
 
 _ALL = "all"
 # Without --memory-limit. The calls of all ranks spill beyond it, so memory grows with the cores but not with the job.
 _LEAST_MEMORY, _BYTES_PER_CORE = 10**9, 5 * 10**8
-# Under a limit of the user's, stages would compete for memory.
-_STAGES_AT_ONCE, _STAGES_AT_ONCE_WITH_LIMIT = 8, 2
 # A further thread slows a small query down, so each must have this many rows of the longest table to work on.
 _ROWS_PER_THREAD = 100_000
 
@@ -43,8 +48,9 @@ def analyze_across(
 
     `also` gives a further sink for some phases.
     """
-    share = share_across(resources, max(count_rows(entries).values(), default=0), *machine())
-    settings = Settings(workers=_STAGES_AT_ONCE_WITH_LIMIT if resources.memory_limit else _STAGES_AT_ONCE)
+    most_rows = longest_table(entries)
+    share = share_across(resources, most_rows, *machine())
+    settings = Settings(workers=stages_at_once(resources), is_chain=len(entries) > 1 and most_rows >= _ROWS_PER_THREAD)
     analysed = {entry.capture_id: entry for entry in entries if entry.status != "failed"}
     seconds: dict[str, float] = {}
     # Written aside: stages still read these tables, and a file that was kept is a link into the present result.
@@ -62,9 +68,13 @@ def analyze_across(
     return seconds
 
 
+def longest_table(entries: list[CaptureEntry]) -> int:
+    return max(count_rows(entries).values(), default=0)
+
+
 def share_across(resources: Resources, most_rows: int, cores: int, memory: int) -> Resources:
     """What the stages across captures may take on a machine, if the longest table has `most_rows`."""
-    threads = min(resources.threads or cores, _STAGES_AT_ONCE + most_rows // _ROWS_PER_THREAD)
+    threads = min(resources.threads or cores, STAGES_AT_ONCE + most_rows // _ROWS_PER_THREAD)
     default = max(_LEAST_MEMORY, min(threads * _BYTES_PER_CORE, memory // 2))
     return Resources(resources.memory_limit or default, threads)
 

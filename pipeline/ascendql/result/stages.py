@@ -24,6 +24,7 @@ from ascendql.result.manifest import CaptureEntry, Manifest, read_manifest
 
 Row = dict[str, Any]
 
+STAGES_AT_ONCE, _STAGES_AT_ONCE_WITH_LIMIT = 8, 2
 _FEW_ROWS_PER_CAPTURE, _FEW_ROWS = 20, 200_000
 
 
@@ -78,6 +79,11 @@ def _load_whole(out: Path, cursor: Connection, stage: Stage) -> bool:
         raise
 
 
+def stages_at_once(resources: Resources) -> int:
+    """Under a memory limit, stages would compete for memory."""
+    return _STAGES_AT_ONCE_WITH_LIMIT if resources.memory_limit else STAGES_AT_ONCE
+
+
 def run_on_result(
     graph: Graph,
     loaders: Mapping[str, Loader],
@@ -89,7 +95,9 @@ def run_on_result(
     resources = resources or Resources()
     with borrow_database(scratch, resources.memory_limit, resources.threads) as connection:
         try:
-            return run_stages(connection, graph, loaders, sinks, settings or Settings())
+            return run_stages(
+                connection, graph, loaders, sinks, settings or Settings(workers=stages_at_once(resources))
+            )
         except StageError as error:
             if isinstance(error.__cause__, duckdb.Error):
                 require_readable(connection, [name for name, loader in loaders.items() if loader.view])
