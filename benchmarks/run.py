@@ -28,6 +28,7 @@ FURTHER = (
     "scaling",
     "large",
     "text_trace",
+    "trace_forms",
     "aicpu",
     "host_calls",
     "layers",

@@ -26,7 +26,7 @@ from support.needs import ROOT, need_shared
 from support.results import writable_copy
 from support.samples import Samples
 
-pytest_plugins = ["support.model_jobs", "support.selection"]
+pytest_plugins = ["support.model_jobs", "support.perfetto", "support.selection"]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=25, suppress_health_check=list(HealthCheck)

@@ -1,10 +1,6 @@
 """Our trace, as Perfetto's own trace processor reads it."""
 
-import csv
-import io
 import json
-import random
-import subprocess
 from collections import Counter
 from decimal import Decimal
 from itertools import pairwise
@@ -15,7 +11,7 @@ from hypothesis import strategies as st
 
 import ascendql
 from ascendql.demo import generate_job
-from support.needs import need_program
+from support.perfetto import scramble_times
 from support.results import edit, rows
 
 LOADED = """SELECT
@@ -25,17 +21,6 @@ LOADED = """SELECT
     (SELECT coalesce(group_concat(name), '') FROM stats
         WHERE severity IN ('error', 'data_loss') AND value > 0) AS errors,
     (SELECT count(*) FROM flow JOIN slice AS s ON s.id = slice_in WHERE s.category IN ('acl', 'node', 'op')) AS stray"""
-
-
-@pytest.fixture(scope="module")
-def perfetto():
-    program = need_program("trace_processor_shell", "ASCENDQL_TRACE_PROCESSOR")
-
-    def query(trace, sql):
-        done = subprocess.run([program, "-Q", sql, trace], capture_output=True, text=True, check=True)
-        return list(csv.DictReader(io.StringIO(done.stdout.strip())))
-
-    return query
 
 
 def load(trace):
@@ -130,20 +115,7 @@ def test_touching_tasks_stay_at_depth_0_and_overlapping_ones_are_both_drawn(perf
 
 
 def test_tasks_and_calls_at_random_times_all_load(perfetto, capture, tmp_path):
-    """Few distinct instants, so that slices touch, coincide, nest and cross in every way."""
-    rng = random.Random(1)
-    tasks = "".join(
-        f"UPDATE AcsqTask SET start_time = (SELECT min(start_time) FROM SubtaskTime) + {rng.randrange(300) * 7},"
-        f" task_time = {rng.choice([0, 7, 7, 14, 21, 700])} WHERE rowid = {row};"
-        for row in range(1, 400)
-    )
-    calls = "".join(
-        f"UPDATE ApiData SET start = first + {(start := rng.randrange(300))}, end = first + {start + rng.randrange(9)}"
-        f" FROM (SELECT min(start) AS first FROM ApiData) WHERE ApiData.rowid = {row};"
-        for row in range(2, 500)
-    )
-    edit(capture / "device_0/sqlite/soc_log.db", f"BEGIN; {tasks} COMMIT")
-    edit(capture / "host/sqlite/api_event.db", f"BEGIN; {calls} COMMIT")
+    scramble_times(capture)
     assert_loads_whole(perfetto, only_trace(ascendql.analyze(capture, tmp_path / "out", emit="trace").out))
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ascendql.errors import AscendqlError
 
-OUTPUTS = ("parquet", "trace", "csv", "report", "msprof-json")
+OUTPUTS = ("parquet", "trace", "csv", "report", "msprof-json", "perfetto")
 DEFAULT_OUTPUTS = OUTPUTS[:4]
 LANGUAGES = ("en", "zh")
 INPUTS = ("auto", "raw")

@@ -49,7 +49,7 @@ def analyze(
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster, over a shared file system.")
     ] = None,
     trace_max_size: Annotated[
-        str, typer.Option(metavar="SIZE", help="A larger trace is split by time.")
+        str, typer.Option(metavar="SIZE", help="A larger JSON trace is split by time.")
     ] = DEFAULT_TRACE_MAX_SIZE,
     stages: StagesOption = None,
     input: InputOption = "auto",

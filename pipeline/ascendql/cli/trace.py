@@ -13,7 +13,10 @@ _TIME = "such as 120ms or 1.5s into the trace (a bare number is in µs), or ns s
 
 def trace(
     out: Out,
-    file: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="The trace to write.")],
+    file: Annotated[
+        Path,
+        typer.Option("--out", "-o", metavar="FILE", help="The trace to write: JSON, or binary if it is *.pftrace."),
+    ],
     step: Annotated[int | None, typer.Option(help="Only this step.")] = None,
     rank: Annotated[list[int] | None, typer.Option(help="Only this rank; may be repeated.")] = None,
     capture: Annotated[

@@ -6,12 +6,14 @@ from ascendql.emit.cut import cut_sinks
 from ascendql.emit.parquet import parquet_sinks
 from ascendql.emit.target import Target
 from ascendql.emit.trace import trace_sinks
+from ascendql.emit.trace_binary import binary_sinks
 from ascendql.emit.vendor import csv_sinks, json_sinks
 from ascendql.engine.run import Sink
 from ascendql.library import PER_CAPTURE
 
 WRITERS: Mapping[str, Callable[[Target], list[Sink]]] = {
     "msprof-json": json_sinks,
+    "perfetto": binary_sinks,
     "trace": trace_sinks,
     "csv": csv_sinks,
 }

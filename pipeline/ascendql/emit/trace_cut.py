@@ -8,7 +8,8 @@ from decimal import Decimal
 from pathlib import Path
 
 from ascendql.emit.trace import ALL_TIME, CLOSING, TRACE_TABLES, opening, write_events
-from ascendql.emit.trace_path import path_events, path_stretches
+from ascendql.emit.trace_binary import BINARY_TABLES, SUFFIX, append_packets
+from ascendql.emit.trace_path import path_events, path_packets, path_stretches
 from ascendql.engine.graph import Graph
 from ascendql.engine.run import Loader, Sink, query_loader
 from ascendql.engine.session import Connection, explain_shortage, records
@@ -53,7 +54,7 @@ class _Share:
 
 
 def write_trace_cut(out: Path, path: Path, cut: Cut) -> int:
-    """Write the trace to `path`, whole or not at all, and return its number of events."""
+    """Write the trace to `path`, whole or not at all, and return its number of events. The suffix decides its form."""
     graph = load_graph()
     shares = _choose(out.absolute(), graph, cut)
     outlines = [_outline(share, cut.step) for share in shares]
@@ -69,8 +70,9 @@ def write_trace_cut(out: Path, path: Path, cut: Cut) -> int:
     stretches = path_stretches(out) if "critical_path" in read_manifest(out).tables else {}
     path.parent.mkdir(parents=True, exist_ok=True)
     with explain_shortage(path.parent), tempfile.TemporaryDirectory(dir=path.parent, prefix=".ascendql-") as folder:
-        whole, totals = Path(folder) / "trace.json", {"last_id": 0, "arrows": 0, "events": 0}
-        whole.write_text(opening(origin), encoding="utf-8")
+        whole, totals = Path(folder) / f"trace{path.suffix}", {"last_id": 0, "arrows": 0, "events": 0}
+        head, tail = ("", "") if path.suffix == SUFFIX else (opening(origin), CLOSING)
+        whole.write_text(head, encoding="utf-8")
         for share, (_, steps) in zip(shares, outlines, strict=True):
             window = {"start_ns": start + share.offset_ns, "end_ns": end + share.offset_ns}
             if cut.step is not None:
@@ -82,7 +84,7 @@ def write_trace_cut(out: Path, path: Path, cut: Cut) -> int:
         if not totals["events"]:
             raise AscendqlError(f"nothing in {out} lies in that cut. `ascendql steps {out}` lists its steps and times.")
         with whole.open("a", encoding="utf-8") as file:
-            file.write(CLOSING)
+            file.write(tail)
         shutil.move(whole, path)
     return totals["events"]
 
@@ -124,17 +126,19 @@ def _append(
     graph: Graph, share: _Share, window: dict[str, int], origin: int, totals: dict[str, int], whole: Path
 ) -> None:
     """Add one capture's events to the file, with ids that follow those in `totals`."""
-    piece = whole.with_name("piece")
+    piece, is_binary = whole.with_name("piece"), whole.suffix == SUFFIX
 
     def write(cursor: Connection) -> None:
         (extent,) = records(cursor, "FROM trace_extent")
-        if extent["events"]:
+        if not extent["events"]:
+            return
+        if is_binary:
+            append_packets(cursor, whole, share.offset_ns)
+        else:
             write_events(cursor, piece, ALL_TIME, prefix="," if totals["events"] else " ")
             with whole.open("ab") as file, piece.open("rb") as events:
                 shutil.copyfileobj(events, file)
-            totals.update(
-                {name: totals[name] + extent[name] for name in ("arrows", "events")}, last_id=extent["last_id"]
-            )
+        totals.update({name: totals[name] + extent[name] for name in ("arrows", "events")}, last_id=extent["last_id"])
 
     place = {"first_id": totals["last_id"], "first_arrow": totals["arrows"], "origin_ns": origin + share.offset_ns}
     given: dict[str, list[Row]] = {
@@ -143,7 +147,8 @@ def _append(
         "trace_origins": [],
     }
     loaders = {name: rows_loader(rows) for name, rows in given.items()}
-    run_on_result(graph, share.loaders | loaders, [Sink("trace/json", TRACE_TABLES, write)], whole.parent)
+    sink = Sink("trace/cut", BINARY_TABLES if is_binary else TRACE_TABLES, write)
+    run_on_result(graph, share.loaders | loaders, [sink], whole.parent)
 
 
 def _append_path(
@@ -157,9 +162,13 @@ def _append_path(
         and window["start_ns"] - row["duration_ns"] < row["start_ns"] < window["end_ns"]
     ]
     if inside and totals["events"]:
-        events = path_events(inside, origin + share.offset_ns, totals["last_id"] + 1, share.label)
-        with whole.open("a", encoding="utf-8") as file:
-            file.writelines(f",\n{event}" for event in events)
+        pid = totals["last_id"] + 1
+        if whole.suffix == SUFFIX:
+            events = path_packets(inside, share.offset_ns, pid, share.label)
+        else:
+            events = [f",\n{e}".encode() for e in path_events(inside, origin + share.offset_ns, pid, share.label)]
+        with whole.open("ab") as file:
+            file.writelines(events)
         totals["events"] += len(events)
         totals["last_id"] += 1 + len(share.devices)
 

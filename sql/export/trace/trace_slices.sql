@@ -1,6 +1,7 @@
 -- One row per slice of the trace. An arrow goes from the call that has a `launch_key` to each task that has the same.
 -- Layers: 0 host, 1 steps, 2 streams, 3 communication, 4 overlap; 5 is memory, which has no slices.
--- version: 1
+-- Its arguments are a number, which may differ in every slice, and `details` as JSON members, which repeat.
+-- version: 2
 -- grain: none
 -- inline: true
 WITH slices AS (
@@ -12,11 +13,9 @@ WITH slices AS (
         coalesce(connection_id, -1 - call_uid) AS launch_key,
         coalesce(name, level) AS name,
         level AS category,
-        concat(
-            '"call_uid":', call_uid,
-            trace_argument('item', trace_text(item)),
-            trace_argument('input_shapes', trace_text(input_shapes))
-        ) AS arguments
+        'call_uid' AS number_name,
+        call_uid AS number,
+        concat(trace_argument('item', trace_text(item)), trace_argument('input_shapes', trace_text(input_shapes))) AS details
     FROM api_calls
     UNION ALL
     SELECT
@@ -27,7 +26,9 @@ WITH slices AS (
         NULL AS launch_key,
         'Step ' || step_id AS name,
         'step' AS category,
-        '"step_id":' || step_id AS arguments
+        'step_id' AS number_name,
+        step_id AS number,
+        NULL AS details
     FROM steps
     WHERE source <> 'capture'
     UNION ALL
@@ -39,7 +40,9 @@ WITH slices AS (
         NULL AS launch_key,
         'Iteration ' || index_id AS name,
         'step' AS category,
-        '"model_id":' || model_id AS arguments
+        'model_id' AS number_name,
+        model_id AS number,
+        NULL AS details
     FROM iterations
     UNION ALL
     SELECT
@@ -50,11 +53,11 @@ WITH slices AS (
         coalesce(-1 - l.call_uid, t.connection_id) AS launch_key,
         coalesce(t.name, t.task_type) AS name,
         t.task_type AS category,
+        'task_uid' AS number_name,
+        t.task_uid AS number,
         concat(
-            '"task_uid":', t.task_uid,
-            trace_argument('op_type', trace_text(k.op_type)),
-            trace_argument('input_shapes', trace_text(k.input_shapes))
-        ) AS arguments
+            trace_argument('op_type', trace_text(k.op_type)), trace_argument('input_shapes', trace_text(k.input_shapes))
+        ) AS details
     FROM trace_stream_tasks AS t
     LEFT JOIN kernels AS k ON t.task_uid = k.task_uid
     LEFT JOIN trace_framework_launches AS l ON t.task_uid = l.task_uid
@@ -67,7 +70,9 @@ WITH slices AS (
         connection_id AS launch_key,
         name,
         'communication' AS category,
-        concat('"op_uid":', op_uid, trace_argument('size_bytes', size_bytes)) AS arguments
+        'op_uid' AS number_name,
+        op_uid AS number,
+        trace_argument('size_bytes', size_bytes) AS details
     FROM comm_ops
     UNION ALL
     SELECT
@@ -78,11 +83,9 @@ WITH slices AS (
         NULL AS launch_key,
         name,
         'communication' AS category,
-        concat(
-            '"size_bytes":', coalesce(CAST(size_bytes AS VARCHAR), 'null'),
-            trace_argument('dst_rank', dst_rank),
-            trace_argument('link', trace_text(link_type))
-        ) AS arguments
+        'size_bytes' AS number_name,
+        size_bytes AS number,
+        concat(trace_argument('dst_rank', dst_rank), trace_argument('link', trace_text(link_type))) AS details
     FROM comm_tasks
     WHERE name IS NOT NULL
     UNION ALL
@@ -94,7 +97,9 @@ WITH slices AS (
         NULL AS launch_key,
         overlap_name(kind) AS name,
         'overlap' AS category,
-        NULL AS arguments
+        NULL AS number_name,
+        NULL AS number,
+        NULL AS details
     FROM overlap
 )
 
