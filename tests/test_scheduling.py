@@ -14,6 +14,13 @@ def test_queries_and_shared_threads_add_up_to_the_cores(monkeypatch, cores, most
         assert scalar(connection, "SELECT current_setting('threads')") == threads
 
 
+def test_each_query_of_a_chain_may_use_all_cores(monkeypatch):
+    monkeypatch.setattr("ascendql.engine.session.usable_cores", lambda connection: 2)
+    with open_database(memory_limit=10**11) as connection:
+        assert share_cores(connection, 4, is_chain=True) == 2
+        assert scalar(connection, "SELECT current_setting('threads')") == 2
+
+
 @pytest.mark.parametrize(("gigabytes", "threads"), [(0.3, 2), (1, 2), (2, 4), (10, 21), (1000, 192)])
 def test_192_cores_are_used_only_as_far_as_the_memory_limit_allows(monkeypatch, gigabytes, threads):
     monkeypatch.setattr("ascendql.engine.session.usable_cores", lambda connection: 192)

@@ -93,11 +93,10 @@ def run_on_result(
     settings: Settings | None = None,
 ) -> dict[str, float]:
     resources = resources or Resources()
+    settings = settings or Settings(workers=stages_at_once(resources))
     with borrow_database(scratch, resources.memory_limit, resources.threads) as connection:
         try:
-            return run_stages(
-                connection, graph, loaders, sinks, settings or Settings(workers=stages_at_once(resources))
-            )
+            return run_stages(connection, graph, loaders, sinks, settings)
         except StageError as error:
             if isinstance(error.__cause__, duckdb.Error):
                 require_readable(connection, [name for name, loader in loaders.items() if loader.view])
