@@ -55,7 +55,7 @@ run_bounds AS (
         device_id,
         min(start_ns) FILTER (kind NOT IN ('outside', 'copy')) AS first_ns,
         max(start_ns + duration_ns) FILTER (kind NOT IN ('outside', 'copy')) AS last_ns,
-        CASE WHEN min(start_ns) FILTER (kind = 'outside') < first_ns THEN first_ns END AS begin_ns,
+        CASE WHEN min(start_ns) FILTER (kind = 'outside') < first_ns THEN first_ns END AS work_start_ns,
         CASE WHEN max(start_ns) FILTER (kind = 'outside') >= last_ns THEN last_ns END AS end_ns
     FROM ledger
     GROUP BY capture_id, device_id
@@ -68,7 +68,7 @@ outside_lengths AS (
         m.rank,
         m.device_id,
         if(c.kind IN ('host_wait', 'queued', 'unexplained'), 1, 0) AS is_idle,
-        least(c.length_ns, greatest(0, b.begin_ns - c.start_ns)) * is_idle AS before_ns,
+        least(c.length_ns, greatest(0, b.work_start_ns - c.start_ns)) * is_idle AS before_ns,
         least(c.length_ns, greatest(0, c.start_ns + c.length_ns - b.end_ns)) * is_idle AS after_ns
     FROM completed AS c
     INNER JOIN (SELECT DISTINCT member, capture_id, rank, device_id FROM replay_windows) AS m ON c.member = m.member

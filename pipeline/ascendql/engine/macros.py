@@ -9,6 +9,7 @@ _DEFINITION = re.compile(r"^(?=CREATE MACRO )", re.MULTILINE)
 _CALL = re.compile(r"""'[^']*'|"[^"]*"|--.*|(?s:/\*.*?\*/)|\b(\w+)\s*\(""")
 
 
+@cache
 def called_names(sql: str) -> list[str]:
     """Every name that is followed by a bracket. These include all the macros that `sql` calls."""
     return list(dict.fromkeys(filter(None, _CALL.findall(sql))))
@@ -20,15 +21,10 @@ def missing_macros(library: str, names: Iterable[str], made: set[str]) -> Iterat
     for name in map(str.lower, names):
         if name in statements and name not in made:
             made.add(name)
-            yield from missing_macros(library, _calls_of(statements[name]), made)
+            yield from missing_macros(library, called_names(statements[name]), made)
             yield statements[name]
 
 
 @cache
-def _calls_of(statement: str) -> list[str]:
-    return called_names(statement)
-
-
-@cache
 def macro_statements(library: str) -> dict[str, str]:
-    return {_calls_of(statement)[0].lower(): statement for statement in _DEFINITION.split(library)[1:]}
+    return {called_names(statement)[0].lower(): statement for statement in _DEFINITION.split(library)[1:]}

@@ -37,6 +37,7 @@ class Sink:
     """An output, such as a file, made from finished tables. With `if_rows`, it is skipped if they are all empty.
 
     `macros` names the macros that its SQL calls. With `can_wait`, it runs when a core is idle, unless memory is short.
+    If they are all empty, `shortcut` is tried first. It needs no database, and returns whether it made the output.
     """
 
     name: str
@@ -45,6 +46,7 @@ class Sink:
     if_rows: bool = False
     macros: tuple[str, ...] = ()
     can_wait: bool = False
+    shortcut: Callable[[], bool] = lambda: False
 
 
 @dataclass(frozen=True)
@@ -157,7 +159,7 @@ class _Run:
                 cursor.execute(statement)
 
     def _sink(self, sink: Sink, cursor: Connection) -> bool:
-        if sink.if_rows and not any(name in self.rows for name in sink.reads):
+        if not any(name in self.rows for name in sink.reads) and (sink.if_rows or sink.shortcut()):
             return False
         self._prepare(cursor, sink.reads, sink.macros)
         sink.run(cursor)
