@@ -71,8 +71,12 @@ SELECT
     coalesce(needs_run, if(has_cann, NULL, 'cann')) AS needs_cann,                               -- CANN's host calls
     coalesce(needs_run, if(has_operators, NULL, 'operators')) AS needs_operators,                -- the framework's operators
     coalesce(needs_run, if(has_launches, NULL, 'launches')) AS needs_launches,                   -- the launch of a kernel
-    coalesce(needs_run, if(has_collections OR watches_collections, NULL, 'gc')) AS needs_gc,     -- Python's garbage collections
-    coalesce(needs_run, if(has_environment, NULL, 'environment')) AS needs_environment,          -- environment variables
+    coalesce(needs_run, CASE
+        WHEN has_collections OR watches_collections THEN NULL WHEN is_mindspore THEN 'mindspore_gc' ELSE 'gc'
+    END) AS needs_gc,                                                                            -- Python's garbage collections
+    coalesce(needs_run, CASE
+        WHEN has_environment THEN NULL WHEN is_mindspore THEN 'mindspore_environment' ELSE 'environment'
+    END) AS needs_environment,                                                                   -- environment variables
     CASE
         WHEN uncovered_ns IS NULL THEN needs_kernels WHEN NOT has_waits THEN 'transfers'
     END AS needs_transfers,                                                                      -- waits and transfers within communication calls
