@@ -291,6 +291,7 @@ def test_mindspores_operators_and_their_launches_are_read(output):
     trace.write_text(re.sub(r'"cat": ?"cpu_op"', '"cat": ""', trace.read_text()).replace('"Python"', '"MindSpore"'))
     assert "cpu_op" not in trace.read_text()
     assert read_records(output, **wanted) == clean
+    trace.write_text(json.dumps([event for event in json.loads(trace.read_text()) if event.get("cat") != "GC"]))
     wanted = "has_pytorch, needs_gc, needs_environment"
     alone = read_records(trace.rename(output.parents[1] / "alone.json"), audit=False, check_inputs=wanted)
     assert alone == {"check_inputs": [(False, "mindspore_gc", "mindspore_environment")]}
