@@ -9,9 +9,11 @@ import subprocess
 import sys
 import time
 
+import duckdb
 import pytest
 
 import ascendql
+from ascendql.engine.run import run_stages
 from ascendql.errors import AscendqlError, ResourceError, ResultError
 from ascendql.result.manifest import read_manifest
 from ascendql.result.publish import list_files, staging
@@ -120,6 +122,17 @@ def test_too_little_memory_says_what_to_change(made, out):
     with pytest.raises(ResourceError, match="--memory-limit"):
         ascendql.analyze(made(), out, memory_limit="1MB")
     assert (state(out), os.listdir(out.parent)) == (before, ["out"])
+
+
+def test_stages_that_do_not_fit_in_memory_together_are_run_in_turn(made, analysed, tmp_path, monkeypatch):
+    def run_if_alone(connection, graph, loaders, sinks, settings):
+        if settings.workers > 1:
+            raise duckdb.OutOfMemoryException("failed to pin block")
+        return run_stages(connection, graph, loaders, sinks, settings)
+
+    expected = rows(analysed(made()), "FROM overall")
+    monkeypatch.setattr("ascendql.fanout.unit.run_stages", run_if_alone)
+    assert rows(ascendql.analyze(made(), tmp_path / "out", emit=[]).out, "FROM overall") == expected
 
 
 @pytest.mark.parametrize("room", [20_000, 200_000])

@@ -32,6 +32,10 @@ class ResourceError(AscendqlError):
     """Memory or disk ran out."""
 
 
+class OutOfMemoryError(ResourceError):
+    """Memory ran out, which doing less at once may mend."""
+
+
 def own_fault(error: BaseException) -> str:
     """The message for an exception that nothing expected."""
     place = traceback.extract_tb(error.__traceback__)[-1]

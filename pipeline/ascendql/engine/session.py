@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import duckdb
 
 from ascendql.engine.quoting import Columns, column_definitions, identifier, literal
-from ascendql.errors import AscendqlError, ResourceError, ResultError
+from ascendql.errors import AscendqlError, OutOfMemoryError, ResourceError, ResultError
 
 Connection: TypeAlias = duckdb.DuckDBPyConnection
 
@@ -122,7 +122,7 @@ def explain_shortage(folder: Path) -> Iterator[None]:
                 f"Usually there is no room on that disk. {advice}"
             ) from None
         if isinstance(cause, duckdb.OutOfMemoryException | MemoryError):
-            raise ResourceError(
+            raise OutOfMemoryError(
                 f"there is too little memory to work in. Raise --memory-limit, or lower --threads or --jobs. ({detail})"
             ) from None
         raise

@@ -17,7 +17,7 @@ from ascendql.emit.target import Target
 from ascendql.engine.reuse import borrow_database
 from ascendql.engine.run import Settings, Sink, run_stages
 from ascendql.engine.session import Connection, explain_shortage, open_database
-from ascendql.errors import AscendqlError, CaptureError, DatabaseError, StageError, own_fault
+from ascendql.errors import AscendqlError, CaptureError, DatabaseError, OutOfMemoryError, StageError, own_fault
 from ascendql.fanout.formats import stages_of_other_formats
 from ascendql.library import SQL, load_graph
 from ascendql.loaders import option_loaders
@@ -54,15 +54,21 @@ class Outcome:
 def analyze_unit(unit: Unit, progress: Callable[[int, int], None] = lambda done, total: None) -> Outcome:
     """Bad input gives a failed outcome and does not raise. If one device is unreadable, try again without it.
 
-    A capture whose tables are broken is tried again by its raw slices.
+    A capture whose tables are broken is tried again by its raw slices. One that runs out of memory is tried again
+    with one stage at a time.
     """
     failures: dict[int, str] = {}
+    at_once = _STAGES_AT_ONCE_WITH_LIMIT if unit.resources.memory_limit else _STAGES_AT_ONCE
     while True:
         folder = Path(tempfile.mkdtemp(dir=unit.scratch))
         try:
             with explain_shortage(unit.scratch.parents[1]):
-                return Outcome(_attempt(unit, folder, failures, progress), folder / "files")
+                return Outcome(_attempt(unit, folder, failures, at_once, progress), folder / "files")
         except Exception as error:
+            if isinstance(error, OutOfMemoryError) and at_once > 1:
+                shutil.rmtree(folder)
+                at_once = 1
+                continue
             if _ends_the_run(error):
                 raise
             shutil.rmtree(folder)
@@ -98,7 +104,9 @@ def _describe(error: Exception, unit: Unit) -> str:
     return f"{unit.capture.path}: {own_fault(error)}"
 
 
-def _attempt(unit: Unit, folder: Path, failures: dict[int, str], progress: Callable[[int, int], None]) -> CaptureEntry:
+def _attempt(
+    unit: Unit, folder: Path, failures: dict[int, str], at_once: int, progress: Callable[[int, int], None]
+) -> CaptureEntry:
     graph = load_graph(unit.options.stages)
     workspace = Workspace(read_sources(SQL), folder / "work", frozenset(failures))
     workspace.scratch.mkdir()
@@ -112,7 +120,7 @@ def _attempt(unit: Unit, folder: Path, failures: dict[int, str], progress: Calla
         loaders = attached.loaders | option_loaders(unit.options)
         settings = Settings(
             attached.stamp,
-            workers=_STAGES_AT_ONCE_WITH_LIMIT if unit.resources.memory_limit else _STAGES_AT_ONCE,
+            workers=at_once,
             store=None if _fits_uncompressed(unit) else workspace.scratch / "tables.duckdb",
             loader_macros=READER_MACROS,
             progress=progress,
