@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -12,6 +13,7 @@ from statistics import median
 from typing import NamedTuple
 
 from ascendql import connect
+from ascendql.demo import generate
 
 
 class Cost(NamedTuple):
@@ -40,6 +42,21 @@ def measure(*command: str | Path, folder: Path | None = None) -> Cost:
 
 def ascendql(*arguments: str | Path) -> Cost:
     return measure(sys.executable, "-m", "ascendql", *arguments)
+
+
+def analyze_afresh(capture: Path, out: Path, *options: str) -> Cost:
+    """Into a new folder, as the peers write, and with no earlier writes still under way."""
+    shutil.rmtree(out, ignore_errors=True)
+    os.sync()
+    return ascendql("analyze", capture, "-o", out, *options)
+
+
+def kept_capture(captures: Path, form: str, tasks: int, derived: bool = False) -> Path:
+    """It is generated below `captures` only if it is not there yet."""
+    folder = captures / f"{form}{'-derived' if derived else ''}-{tasks}"
+    if (folder / "truth.json").exists():
+        return next(path for path in folder.iterdir() if path.is_dir())
+    return generate(folder, "bench", tasks=tasks, form=form, derived=derived)
 
 
 def middle(costs: Sequence[Cost]) -> Cost:

@@ -1,40 +1,31 @@
 """Raw slices against the vendor's parser, under a memory limit and at two sizes; and an unparsed PyTorch folder."""
 
-import shutil
+from functools import partial
 from pathlib import Path
 
-from measuring import Cost, ascendql, check_totals, middle, report
+from measuring import Cost, analyze_afresh, check_totals, kept_capture, middle, report
 from peers import run_msprof
-
-from ascendql.demo import generate
 
 MEMORY_LIMIT = "1GB"
 
 
 def measure(tasks: int, repeat: int, peer: Path | None, captures: Path, scratch: Path) -> None:
-    """A capture is generated below `captures` only if it is not there yet. The peer runs once."""
     out = scratch / "out"
 
-    def capture(form: str, size: int) -> Path:
-        folder = captures / f"{form}-{size}"
-        if (folder / "truth.json").exists():
-            return next(path for path in folder.iterdir() if path.is_dir())
-        return generate(folder, "bench", tasks=size, form=form)
+    capture = partial(kept_capture, captures)
 
     def analyze(path: Path, turns: int, *options: str) -> Cost:
-        costs = []
-        for _ in range(turns):
-            shutil.rmtree(out, ignore_errors=True)
-            costs.append(ascendql("analyze", path, "-o", out, *options))
+        costs = [analyze_afresh(path, out, *options) for _ in range(turns)]
         check_totals(out, path)
         return middle(costs)
 
     slices, tenth = capture("raw", tasks), tasks // 10
     megabytes = sum(path.stat().st_size for path in slices.glob("*/data/*")) / 1e6
-    large = analyze(slices, repeat)
+    turns = [(analyze(slices, 1), peer and run_msprof(peer, slices, scratch)) for _ in range(repeat)]
+    large = middle([ours for ours, _ in turns])
     report(f"{tasks:,} raw tasks, {megabytes:.0f} MB, median of {repeat}", large)
-    if peer:
-        theirs, engine = run_msprof(peer, slices, scratch)
+    if peers := [run for _, run in turns if run]:
+        theirs, engine = middle([cost for cost, _ in peers]), peers[0][1]
         report(f"the vendor's {engine} engine", f"{theirs}  {theirs.seconds / large.seconds:5.1f} times the time")
     report(f"the same with --memory-limit {MEMORY_LIMIT}", analyze(slices, 1, "--memory-limit", MEMORY_LIMIT))
     small = analyze(capture("raw", tenth), repeat)

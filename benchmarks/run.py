@@ -6,17 +6,15 @@ With --peer, the vendor's analyser takes turns with ascendql on the same capture
 import argparse
 import importlib
 import os
-import shutil
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 import report_page
-from measuring import Cost, ascendql, check_totals, middle, report
+from measuring import Cost, analyze_afresh, check_totals, kept_capture, middle, report
 from peers import run_advisor, run_msprof
 
 import raw
-from ascendql.demo import generate
 from ascendql.library import load_graph
 from ascendql.result.manifest import read_manifest
 
@@ -26,7 +24,6 @@ WAYS = {"--emit parquet": ("--emit", "parquet"), "default outputs": ()}
 FURTHER = (
     "latency",
     "scaling",
-    "large",
     "text_trace",
     "trace_forms",
     "aicpu",
@@ -38,6 +35,8 @@ FURTHER = (
     "replay",
     "predictions",
 )
+# These take the number of tasks and of turns, and the folders for captures and for scratch.
+SIZED = ("large", "threads")
 
 
 def main() -> None:
@@ -50,14 +49,17 @@ def main() -> None:
     parser.add_argument(
         "--advisor", type=Path, nargs=2, metavar=("PROGRAM", "CAPTURE"), help="msprof-analyze, on a rank"
     )
-    parser.add_argument("--only", choices=(*FURTHER, "raw"), help="run this benchmark instead")
-    parser.add_argument("--captures", type=Path, metavar="DIR", help="keep the captures of --only raw here")
+    parser.add_argument("--only", choices=(*FURTHER, *SIZED, "raw"), help="run this benchmark instead")
+    parser.add_argument("--captures", type=Path, metavar="DIR", help="keep the large generated captures here")
     parser.add_argument("--page", type=Path, metavar="FILE", help="time how soon this report.html is usable, instead")
     options = parser.parse_args()
     load_graph()  # The first run after installing parses the stages; no later one does.
     with tempfile.TemporaryDirectory(prefix="ascendql-bench-") as folder:
+        captures = options.captures or Path(folder)
         if options.only == "raw":
-            raw.measure(options.tasks, options.repeat, options.peer, options.captures or Path(folder), Path(folder))
+            raw.measure(options.tasks, options.repeat, options.peer, captures, Path(folder))
+        elif options.only in SIZED:
+            importlib.import_module(options.only).measure(options.tasks, options.repeat, captures, Path(folder))
         elif options.page:
             report_page.measure(options.page, options.repeat)
         elif options.only:
@@ -66,11 +68,11 @@ def main() -> None:
             program, capture = options.advisor
             against_advisor(program, capture, Path(folder), options.repeat)
         else:
-            whole_run(options, Path(folder))
+            whole_run(options, captures, Path(folder))
 
 
-def whole_run(options: argparse.Namespace, scratch: Path) -> None:
-    capture = generate(scratch / "input", "bench", tasks=options.tasks, derived=not options.no_derived)
+def whole_run(options: argparse.Namespace, captures: Path, scratch: Path) -> None:
+    capture = kept_capture(captures, "sqlite", options.tasks, derived=not options.no_derived)
     limit = ["--memory-limit", options.memory_limit] if options.memory_limit else []
     report(f"{options.tasks:,} tasks, {os.cpu_count()} cores", f"median of {options.repeat}")
     turns, peer = [], []
@@ -95,13 +97,7 @@ def against_advisor(program: Path, capture: Path, scratch: Path, repeat: int) ->
 
 
 def both_ways(capture: Path, scratch: Path, *options: str) -> list[Cost]:
-    """Each into a new folder, as the peers write."""
-    costs = []
-    for way in WAYS.values():
-        shutil.rmtree(scratch / "out", ignore_errors=True)
-        os.sync()
-        costs.append(ascendql("analyze", capture, "-o", scratch / "out", *way, *options))
-    return costs
+    return [analyze_afresh(capture, scratch / "out", *way, *options) for way in WAYS.values()]
 
 
 def report_both_ways(costs: Sequence[Cost], peer: Cost | None) -> None:
