@@ -40,8 +40,7 @@ SELECT
     'Tasks of the unfamiliar type ' || task_type || '; they are classed by their records.' AS message
 FROM kinds
 GROUP BY device_id, task_type
--- Without min(), DuckDB matches the type once per task.
-HAVING NOT is_familiar_type(min(task_type))
+HAVING NOT is_familiar_type(task_type)
 UNION ALL
 SELECT
     device_id,
