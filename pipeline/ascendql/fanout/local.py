@@ -16,9 +16,10 @@ from multiprocessing import resource_tracker
 
 from loky import ProcessPoolExecutor
 
-from ascendql.fanout.unit import Outcome, Unit, analyze_unit, lost
+from ascendql.fanout.unit import Outcome, Unit, analyze_unit, is_small, lost
 
 _ATTEMPTS = 2
+_ALLOCATOR = "DUCKDB_JE_MALLOC_CONF"
 _PARENT_POLL_SECONDS = 0.2
 
 
@@ -26,7 +27,8 @@ def run_in_processes(units: Sequence[Unit], jobs: int) -> Generator[Outcome, Non
     """When a worker dies, every unit in its pool fails. So each worker has its own pool, with one unit at a time."""
     waiting = deque((unit, 1) for unit in units)
     running: dict[Future[Outcome], tuple[int, Unit, int]] = {}
-    pools = [_new_pool() for _ in range(jobs)]
+    environment = _keep_freed_memory() if all(map(is_small, units)) else {}
+    pools = [_new_pool(environment) for _ in range(jobs)]
     idle, outcomes = list(range(jobs)), deque[Outcome]()
     try:
         while waiting or running or outcomes:
@@ -43,7 +45,7 @@ def run_in_processes(units: Sequence[Unit], jobs: int) -> Generator[Outcome, Non
                     outcomes.append(future.result())
                     continue
                 pools[slot].shutdown(kill_workers=True)
-                pools[slot] = _new_pool()
+                pools[slot] = _new_pool(environment)
                 if attempt < _ATTEMPTS:
                     waiting.append((unit, attempt + 1))
                 else:
@@ -54,8 +56,13 @@ def run_in_processes(units: Sequence[Unit], jobs: int) -> Generator[Outcome, Non
             pool.shutdown(kill_workers=True)
 
 
-def _new_pool() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(1, initializer=_start_worker, initargs=(os.getpid(),))
+def _keep_freed_memory() -> dict[str, str]:
+    """DuckDB's allocator gives memory back after a second, so each small capture would fault it all in again."""
+    return {_ALLOCATOR: ",".join(filter(None, ["dirty_decay_ms:10000", os.environ.get(_ALLOCATOR)]))}
+
+
+def _new_pool(environment: dict[str, str]) -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, initializer=_start_worker, initargs=(os.getpid(),), env=environment)
 
 
 def _submit(pool: ProcessPoolExecutor, unit: Unit) -> Future[Outcome]:

@@ -142,10 +142,14 @@ def _attempt(
 def _database(unit: Unit, scratch: Path) -> AbstractContextManager[Connection]:
     """A large capture has a database of its own, because only closing it gives all its memory back at once."""
     memory_limit, threads = unit.resources.memory_limit, unit.resources.threads
-    if _size(unit) > _SMALL_BYTES or not _fits_uncompressed(unit):
+    if not is_small(unit):
         return open_database(scratch, memory_limit, threads)
     # A small query takes two to three times as long on 16 threads as on one.
     return borrow_database(scratch, memory_limit, min(threads or os.cpu_count() or 1, _STAGES_AT_ONCE))
+
+
+def is_small(unit: Unit) -> bool:
+    return _size(unit) <= _SMALL_BYTES and _fits_uncompressed(unit)
 
 
 def _fits_uncompressed(unit: Unit) -> bool:
