@@ -144,3 +144,11 @@ def test_an_absurd_counter_makes_only_its_own_figures_unknown(tmp_path):
     ((counters,),), notes = read(prof.write(), "SELECT counters FROM rec_counters", "SELECT code, count FROM src_notes")
     assert None in counters and 0.3 in counters and max(filter(None, counters)) <= 1000
     assert notes == [("values_out_of_range", 1)]
+
+
+@pytest.mark.parametrize("dictionary", ["hash_dic", "type_info_dic"])
+def test_a_lost_dictionary_is_named(prof, dictionary):
+    path = prof.write()
+    (path / f"host/data/unaging.additional.{dictionary}.slice_0").unlink()
+    _, ((code, message),) = read(path, "FROM src_raw_nodes", "SELECT code, message FROM src_notes")
+    assert (code, f"host/data/unaging.additional.{dictionary} " in message) == ("dictionary_missing", True)

@@ -10,6 +10,7 @@ from ascendql.capture.raw.damage import Damage, note, note_damage
 from ascendql.capture.raw.records import opened, runs
 from ascendql.capture.raw.streams import HASHES, TYPES, Stream
 
+_OPERATORS = "host/compact.node_basic_info"
 _TENSOR = struct.Struct("<11I")
 TENSOR_BYTES = _TENSOR.size
 
@@ -33,6 +34,12 @@ def read_names(streams: list[Stream], notes: Notes) -> Names:
     for stream in streams:
         if stream.name in (HASHES, TYPES):
             (names.hashes if stream.name == HASHES else names.types).update(_entries(stream, notes))
+    # A capture that describes no operator may rightly have neither.
+    if any(stream.name == _OPERATORS and stream.slices for stream in streams):
+        for name, entries in ((HASHES, names.hashes), (TYPES, names.types)):
+            file = name.replace("/", "/data/unaging.")
+            message = f"{file} is missing or empty, so numbers stand for the names in it. Copy the capture again."
+            notes.add("dictionary_missing", message, int(not entries))
     return names
 
 
