@@ -218,9 +218,10 @@ def test_a_large_loss_of_slices_is_severe(made, tmp_path):
 
 def test_finding_and_opening_tables_imports_no_decoder(made):
     script = f"""import sys; from support.raw import read; import pathlib
-read(pathlib.Path({str(made())!r}), "FROM rec_kernels"); print("numpy" in sys.modules)"""
+read(pathlib.Path({str(made())!r}), "FROM rec_kernels")
+print({{"pyarrow", "ascendql.capture.raw.decode"}} & {{*sys.modules}})"""
     path = f"import sys; sys.path[:0] = {sys.path!r}\n"
-    assert subprocess.run([sys.executable, "-c", path + script], capture_output=True, text=True).stdout == "False\n"
+    assert subprocess.run([sys.executable, "-c", path + script], capture_output=True, text=True).stdout == "set()\n"
 
 
 def test_a_database_gives_its_system_samples_as_tables_and_trace_counters(shared, analysed):
