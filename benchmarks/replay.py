@@ -3,11 +3,10 @@
 `ranks.py` gives the replay's share of a run on many ranks.
 """
 
-import shutil
 import tempfile
 from pathlib import Path
 
-from measuring import Cost, ascendql, middle, report
+from measuring import analyze_afresh, ascendql, middle, report
 
 from ascendql import connect
 from ascendql.demo import generate
@@ -23,8 +22,8 @@ def measure() -> None:
     with tempfile.TemporaryDirectory(prefix="ascendql-bench-") as folder:
         small, large = (generate(Path(folder) / str(tasks), "bench", tasks=tasks) for tasks in SIZES)
         outs = [Path(folder) / f"out-{tasks}" for tasks in SIZES]
-        _analyze(small, outs[0], "--emit", "parquet")
-        turns = [(_analyze(large, outs[1], *NO_REPLAY), _analyze(large, outs[1])) for _ in range(TURNS)]
+        analyze_afresh(small, outs[0], "--emit", "parquet")
+        turns = [(analyze_afresh(large, outs[1], *NO_REPLAY), analyze_afresh(large, outs[1])) for _ in range(TURNS)]
         without, replayed = map(middle, zip(*turns, strict=True))
         report(f"{SIZES[1]:,} tasks without the replay", without)
         report("with it", f"{replayed}  {replayed.seconds / without.seconds - 1:+.1%}")
@@ -42,8 +41,3 @@ def replay_seconds(out: Path) -> float:
     """Summed over the stages that only savings and the critical path need. They overlap, so this is high."""
     stages = {stage.name for stage in load_graph() if {"replay", "savings"} & set(stage.path.parts[-3:-1])}
     return sum(seconds for name, seconds in read_manifest(out).seconds.items() if name in {*stages, "remedies"})
-
-
-def _analyze(capture: Path, out: Path, *options: str) -> Cost:
-    shutil.rmtree(out, ignore_errors=True)
-    return ascendql("analyze", capture, "-o", out, *options)
