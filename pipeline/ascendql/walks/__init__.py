@@ -1,1 +1,1 @@
-"""Rules that are walks by nature, for the Python stages that share them."""
+"""Rules that are walks by nature, for the Python stages."""
