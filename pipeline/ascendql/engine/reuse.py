@@ -14,18 +14,24 @@ from ascendql.engine.session import Connection, open_database, resource_settings
 
 # Each with the memory limit that it was last given.
 _idle: list[tuple[Connection, int | None]] = []
+# On a few thousand rows these optimizers take a tenth of the time, and save none.
+_FOR_MANY_ROWS = "statistics_propagation, compressed_materialization, common_subplan"
 
 
 @contextmanager
 def borrow_database(
-    scratch: Path | None = None, memory_limit: int | None = None, threads: int | None = None
+    scratch: Path | None = None, memory_limit: int | None = None, threads: int | None = None, few_rows: bool = False
 ) -> Iterator[Connection]:
-    """Like `open_database`. The borrower may load extensions, but must not change the database's other settings."""
+    """Like `open_database`. The borrower may load extensions, but must not change the database's other settings.
+
+    With `few_rows`, queries are planned with less effort.
+    """
     database = _take(scratch, memory_limit, threads)
     try:
         # Temporary tables and variables end with this cursor.
         with database.cursor() as connection:
             connection.execute("SET enable_progress_bar = false")
+            connection.execute(f"SET disabled_optimizers = '{_FOR_MANY_ROWS if few_rows else ''}'")
             yield connection
     except BaseException:
         database.close()

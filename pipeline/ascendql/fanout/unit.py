@@ -145,7 +145,7 @@ def _database(unit: Unit, scratch: Path) -> AbstractContextManager[Connection]:
     if not is_small(unit):
         return open_database(scratch, memory_limit, threads)
     # A small query takes two to three times as long on 16 threads as on one.
-    return borrow_database(scratch, memory_limit, min(threads or os.cpu_count() or 1, _STAGES_AT_ONCE))
+    return borrow_database(scratch, memory_limit, min(threads or os.cpu_count() or 1, _STAGES_AT_ONCE), few_rows=True)
 
 
 def is_small(unit: Unit) -> bool:
