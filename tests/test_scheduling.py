@@ -2,6 +2,7 @@
 
 import pytest
 
+from ascendql.engine.holding import Holdings
 from ascendql.engine.schedule import run_concurrently
 from ascendql.engine.session import open_database, scalar, share_cores, usable_cores
 
@@ -35,12 +36,27 @@ def test_cores_are_bounded_by_the_option_and_by_the_process(monkeypatch, threads
         assert usable_cores(connection) == expected
 
 
-def test_a_table_is_used_up_before_another_is_begun():
-    waits = {"a": (), "b": (), "reads b": ("b",), "reads a": ("a",), "reads both": ("a", "b")}
-    order = []
+@pytest.mark.parametrize("fillers", [set(), {"reads a"}])
+def test_a_large_table_is_used_up_before_another_is_begun(fillers):
+    waits = {"a": (), "b": (), "reads b": ("b",), "reads a": ("a",)}
+    holdings, order = Holdings(waits), []
+
+    def work(name, cursor):
+        order.extend([name, *(f"drop {table}" for table in holdings.finish(name, is_large=name in "ab"))])
+
     with open_database() as connection:
-        run_concurrently(connection, waits, lambda name, cursor: order.append(name), 1)
-    assert order == ["a", "reads a", "b", "reads b", "reads both"]
+        run_concurrently(connection, waits, work, 1, fillers, holdings.last_readers)
+    assert order == ["a", "reads a", "drop a", "b", "reads b", "drop b"]
+
+
+def test_a_table_is_held_until_the_readers_of_its_views_are_done():
+    holdings = Holdings({"table": (), "view": ("table",), "outer": ("view",), "x": ("outer",), "y": ("view", "table")})
+    assert holdings.finish("table", is_large=True) == []
+    assert holdings.finish("view", is_view=True) == holdings.finish("outer", is_view=True) == []
+    assert holdings.last_readers() == set()
+    assert holdings.finish("y") == []
+    assert holdings.last_readers() == {"x"}
+    assert holdings.finish("x") == ["table"]
 
 
 def test_a_failure_stops_the_idle_workers_and_nothing_that_waits_for_it_runs():

@@ -20,10 +20,10 @@ WRITERS: Mapping[str, Callable[[Target], list[Sink]]] = {
 
 
 def capture_sinks(target: Target) -> list[Sink]:
-    """The outputs of one capture, always with Parquet. The slowest come first, so that the run does not end on them."""
+    """The outputs of one capture, always with Parquet. The slowest come first, so that the run does not end on them.
+
+    Only `quality` goes before them: it looks at nearly every input, and none can be dropped until it has.
+    """
     chosen = (writer for output, writer in WRITERS.items() if output in target.options.emit)
-    return [
-        *cut_sinks(target),
-        *(sink for writer in chosen for sink in writer(target)),
-        *parquet_sinks(target, PER_CAPTURE),
-    ]
+    sinks = [*(sink for writer in chosen for sink in writer(target)), *parquet_sinks(target, PER_CAPTURE)]
+    return [*cut_sinks(target), *sorted(sinks, key=lambda sink: sink.reads != ("quality",))]

@@ -1,6 +1,6 @@
 """Which tables a run makes, and what each of them reads."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from ascendql.engine.graph import Graph
 from ascendql.engine.stage import can_have_rows
@@ -23,16 +23,22 @@ def plan_reads(
             if own_rows or parts:
                 possible.add(stage.name)
     inputs |= {name: tuple(tables) for name, tables in sinks.items()}
-    reads: dict[str, tuple[str, ...]] = {}
-
-    def visit(name: str) -> None:
-        if name not in reads:
-            for other in inputs[name]:
-                visit(other)
-            reads[name] = inputs[name]
-
-    for name in sinks:
-        visit(name)
+    reads = depth_first(inputs, sinks)
     # Also load the sources that only skipped stages read, so that a damaged file is still reported.
     behind = graph.needed((table for tables in sinks.values() for table in tables), given=loaded)
     return reads | {stage.name: () for stage in behind if stage.name in loaded}
+
+
+def depth_first(inputs: Mapping[str, tuple[str, ...]], targets: Iterable[str]) -> dict[str, tuple[str, ...]]:
+    """The part of `inputs` that the targets need. Each target follows what it needs, in the targets' order."""
+    ordered: dict[str, tuple[str, ...]] = {}
+
+    def visit(name: str) -> None:
+        if name not in ordered:
+            for other in inputs[name]:
+                visit(other)
+            ordered[name] = inputs[name]
+
+    for name in targets:
+        visit(name)
+    return ordered

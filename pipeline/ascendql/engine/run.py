@@ -3,7 +3,6 @@
 import math
 import threading
 import time
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,8 +11,9 @@ import duckdb
 
 from ascendql.engine.arrow import Piece, insert_pieces
 from ascendql.engine.graph import Graph
+from ascendql.engine.holding import Holdings
 from ascendql.engine.macros import called_names, missing_macros
-from ascendql.engine.plan import plan_reads
+from ascendql.engine.plan import depth_first, plan_reads
 from ascendql.engine.python_run import python_pieces
 from ascendql.engine.quoting import Columns, column_definitions, identifier, select_rows
 from ascendql.engine.repeats import may_repeat
@@ -103,7 +103,7 @@ def run_stages(
         waits[name] = tuple(other for other in loaders[name].after if other in waits)
     fillers = {sink.name for sink in sinks if sink.can_wait and settings.store is None}
     workers = share_cores(connection, settings.workers, settings.is_chain)
-    run_concurrently(connection, waits, run.work, workers, fillers)
+    run_concurrently(connection, depth_first(waits, waits), run.work, workers, fillers, run.last_readers)
     return run.seconds
 
 
@@ -125,7 +125,7 @@ class _Run:
     finished: int = 0
 
     def __post_init__(self) -> None:
-        self.readers = Counter(other for names in self.reads.values() for other in names)
+        self.holdings = Holdings(self.reads)
 
     def work(self, name: str, cursor: Connection) -> None:
         started = time.perf_counter()
@@ -135,19 +135,15 @@ class _Run:
         with self.lock:
             self.finished += 1
             self.settings.progress(self.finished, len(self.reads))
-            unused = [] if name in self.rows and name not in self.tables else self._release(name)
+            rows, is_stored = self.rows.get(name, 0), name in self.tables
+            is_large = is_stored and rows > self.settings.small_rows
+            unused = self.holdings.finish(name, is_view=bool(rows) and not is_stored, is_large=is_large)
         for other in unused:
-            if self.rows[other] > self.settings.small_rows:
-                cursor.execute(f"DROP TABLE {self.tables[other]}")
+            cursor.execute(f"DROP TABLE {self.tables[other]}")
 
-    def _release(self, name: str) -> list[str]:
-        """Record that `name` has finished reading. Return the stored tables that now have no reader left."""
-        unused = []
-        for other in self.reads[name]:
-            self.readers[other] -= 1
-            if not self.readers[other] and other in self.rows:
-                unused += [other] if other in self.tables else self._release(other)
-        return unused
+    def last_readers(self) -> set[str]:
+        with self.lock:
+            return self.holdings.last_readers()
 
     def _prepare(self, cursor: Connection, tables: Sequence[str], macros: Iterable[str]) -> None:
         """Create the macros that a query calls, and an empty table for each of its inputs that was skipped."""

@@ -11,12 +11,14 @@ from ascendql.engine.session import Connection
 class _Agenda:
     """The queue of ready pieces. Workers take from it directly, because waking a dispatcher thread would be slower."""
 
-    def __init__(self, waits: Mapping[str, Sequence[str]], fillers: Container[str]) -> None:
-        self._fillers = fillers
-        self._priority = {name: position for position, name in enumerate(waits)}
+    def __init__(
+        self, waits: Mapping[str, Sequence[str]], fillers: Container[str], urgent: Callable[[], set[str]]
+    ) -> None:
+        self._urgent = urgent
+        self._priority = {name: (name in fillers, position) for position, name in enumerate(waits)}
         self._order = TopologicalSorter(waits)
         self._order.prepare()
-        self._ready: list[str] = []
+        self._ready: set[str] = set()
         self._changed = threading.Condition()
         self._is_closed = False
 
@@ -25,12 +27,15 @@ class _Agenda:
         with self._changed:
             if finished is not None:
                 self._order.done(finished)
-            for name in sorted(self._order.get_ready(), key=self._priority.__getitem__, reverse=True):
-                self._ready.insert(0 if name in self._fillers else len(self._ready), name)
+            self._ready.update(self._order.get_ready())
             self._is_closed |= not self._order.is_active()
             self._changed.notify_all()
             self._changed.wait_for(lambda: self._ready or self._is_closed)
-            return None if self._is_closed else self._ready.pop()
+            if self._is_closed:
+                return None
+            name = min(self._urgent() & self._ready or self._ready, key=self._priority.__getitem__)
+            self._ready.remove(name)
+            return name
 
     def close(self) -> None:
         with self._changed:
@@ -44,13 +49,13 @@ def run_concurrently(
     work: Callable[[str, Connection], None],
     workers: int,
     fillers: Container[str] = (),
+    urgent: Callable[[], set[str]] = set,
 ) -> None:
     """Call `work` for each key of `waits`.
 
-    The piece that became ready last runs first, so that its inputs are freed soon. Ties go by the order of `waits`.
-    The `fillers` are saved for when a worker has nothing else to do.
+    Ready pieces go in the order of `waits`, with the `fillers` last. Those that `urgent` names at the time go first.
     """
-    agenda = _Agenda(waits, fillers)
+    agenda = _Agenda(waits, fillers, urgent)
 
     def serve(cursor: Connection) -> None:
         name = None
