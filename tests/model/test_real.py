@@ -63,9 +63,11 @@ def test_the_cnn_has_phases_and_no_layers(shared, analysed):
     convolutions = "SELECT phase, count(*) FROM kernels JOIN kernel_parts USING (task_uid) WHERE role = 'conv'"
     assert rows(out, f"{convolutions} GROUP BY ALL ORDER BY ALL") == [("backward", 9), ("forward", 5)]
     assert rows(out, "SELECT round(sum(flops) / 1e9, 1) FROM kernels WHERE role = 'conv'") == [(136.4,)]
-    checks = {check for (check,) in rows(out, "SELECT check_id FROM findings")}
-    assert "layout_conversion" in checks
-    assert "gradient_overlap" not in checks
+    remedies = dict(rows(out, "SELECT check_id, remedy FROM findings"))
+    assert "gradient_overlap" not in remedies
+    # Two remedies name one option with opposite values, so one of them must give the trade-off.
+    assert "allow_internal_format = False" in remedies["compile"]
+    assert "measure with True and with False" in remedies["layout_conversion"]
 
 
 @pytest.mark.parametrize(

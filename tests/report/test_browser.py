@@ -205,6 +205,12 @@ def test_the_headline_of_one_kernel_leads_to_its_card(one_kernel, visit):
     assert "AI_VECTOR_CORE" in page.inner_text("#operators .card")
 
 
+def test_shapes_are_counted_only_where_they_were_recorded(job, shared, analysed, visit):
+    assert "Shapes" in cells(visit(job), "operators")[0]
+    level_0 = analysed(shared / "captures/real/pytorch-db-level0/rank0_ascend_pt")
+    assert list(cells(visit(level_0), "operators")[0]) == ["Operator type", "Share", "Total", "Count", "Mean"]
+
+
 def test_a_serving_job_shows_its_kinds_of_step(serving, visit):
     shown = {row["Kind"]: int(row["Steps"]) for row in cells(visit(serving), "steps.kinds")}
     assert shown == dict(rows(serving, "SELECT kind, count(*) FROM steps WHERE rank = 0 GROUP BY kind"))

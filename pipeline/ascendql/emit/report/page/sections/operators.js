@@ -19,6 +19,7 @@ export function operators(choice) {
   if (absent) return absent;
   const types = chosenTypes(choice).map((type) => ({ ...type, limits: limitsOf(type) }));
   const hasPipes = types.some((type) => type.limits.length);
+  const hasShapes = cards.some((card) => card.input_shapes);
   const limits = (_, type) =>
     type.limits
       .filter(({ share }, at) => at === 0 || (at === 1 && share >= SLIGHT_SHARE))
@@ -31,7 +32,7 @@ export function operators(choice) {
     column.time("total", "total_ns"),
     column.count("count", "count"),
     column.time("mean", (type) => type.total_ns / type.count),
-    column.count("shape_count", (type) => sum(type.cards, "cards")),
+    hasShapes && column.count("shape_count", (type) => sum(type.cards, "cards")),
     hasPipes && column.word("limited_by", (type) => type.limits[0] && term("pipe", type.limits[0].pipe), limits),
   ];
   return [
@@ -45,11 +46,7 @@ export function operators(choice) {
       search: (type) => type.cards.map((card) => `${card.name} ${card.input_shapes} ${shapeName(card)}`).join(" "),
       open: (type) => shapeTable(type, choice),
     }),
-    note(
-      say(hasPipes ? "operators.limit" : "operators.no_limit"),
-      " ",
-      cards.every((card) => !card.input_shapes) && say("operators.no_shapes"),
-    ),
+    note(say(hasPipes ? "operators.limit" : "operators.no_limit"), " ", !hasShapes && say("operators.no_shapes")),
     cards.some((card) => card.is_rest) && note(say("operators.merged"), " ", code("ascendql top . --by shape")),
     roofline(
       types.flatMap((type) => type.cards),
