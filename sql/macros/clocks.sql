@@ -21,7 +21,9 @@ CASE WHEN start_ns >= bounds.first_ns AND start_ns + coalesce(duration, 0e0) <= 
 CREATE MACRO whole_ns(exact_ns) AS CAST(exact_ns AS BIGINT);
 
 -- A record without a start, or with a length that is negative or beyond a year, is set aside and counted in quality.
-CREATE MACRO is_timed(start_ns, duration) AS coalesce(start_ns IS NOT NULL AND duration BETWEEN 0 AND 3.2e16, FALSE);
+-- DuckDB leaves a filter with a sum where it is written. It would move a plain one down, and work out each start again for it.
+CREATE MACRO is_timed(start_ns, duration) AS
+coalesce(start_ns + CAST(duration AS DOUBLE) IS NOT NULL AND duration BETWEEN 0 AND 3.2e16, FALSE);
 
 -- Microseconds in `ticks`, in the vendor's order of operations: its step reports print every digit.
 CREATE MACRO tick_us(ticks, mhz) AS CAST(ticks AS DOUBLE) * 1e6 / (mhz * 1e6);

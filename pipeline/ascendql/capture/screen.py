@@ -46,13 +46,12 @@ def _clear_large_numbers(source: Source, notes: Notes, cursor: Connection) -> No
         if kind in ("integer", "real", "clock") and name not in source.opaque
     }
     table = source.stage.name
-    extremes = ", ".join(f"min({column}), max({column})" for column in map(identifier, limits))
-    found = cursor.execute(f"SELECT {extremes} FROM {table}").fetchall()[0] if limits else ()
-    for (name, limit), least, most in zip(limits.items(), found[::2], found[1::2], strict=True):
-        if least is None or -limit <= least <= most <= limit:
-            continue
-        column = identifier(name)
-        changed = scalar(cursor, f"UPDATE {table} SET {column} = NULL WHERE {column} NOT BETWEEN {-limit} AND {limit}")
+    too_large = {name: f"{identifier(name)} NOT BETWEEN {-limit} AND {limit}" for name, limit in limits.items()}
+    # DuckDB answers this from the table's statistics.
+    if not limits or not scalar(cursor, f"SELECT count(*) FROM {table} WHERE {' OR '.join(too_large.values())}"):
+        return
+    for name, condition in too_large.items():
+        changed = scalar(cursor, f"UPDATE {table} SET {identifier(name)} = NULL WHERE {condition}")
         title = source.spellings.get(name, [name])[0]
         message = f"{_place(source)} holds a number too large to be real in the column {title}; it was read as NULL."
         notes.add("values_out_of_range", message, changed)

@@ -13,17 +13,19 @@ from ascendql.library import PER_CAPTURE
 
 WRITERS: Mapping[str, Callable[[Target], list[Sink]]] = {
     "msprof-json": json_sinks,
+    "csv": csv_sinks,
     "perfetto": binary_sinks,
     "trace": trace_sinks,
-    "csv": csv_sinks,
 }
+# These two CSVs need nothing but inputs. `quality` looks at nearly every input, and none can be dropped until it has.
+_FIRST = ("csv/api_statistic.csv", "csv/task_time.csv", "parquet/quality")
 
 
 def capture_sinks(target: Target) -> list[Sink]:
-    """The outputs of one capture, always with Parquet. The slowest come first, so that the run does not end on them.
+    """The outputs of one capture, always with Parquet, in an order that lets the input tables be dropped early.
 
-    Only `quality` goes before them: it looks at nearly every input, and none can be dropped until it has.
+    The CSVs read the inputs and the trace does not. Parquet files are small pieces of work, so the run ends on them.
     """
     chosen = (writer for output, writer in WRITERS.items() if output in target.options.emit)
     sinks = [*(sink for writer in chosen for sink in writer(target)), *parquet_sinks(target, PER_CAPTURE)]
-    return [*cut_sinks(target), *sorted(sinks, key=lambda sink: sink.reads != ("quality",))]
+    return [*cut_sinks(target), *sorted(sinks, key=lambda sink: (*_FIRST, sink.name).index(sink.name))]

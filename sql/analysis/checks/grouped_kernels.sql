@@ -1,11 +1,16 @@
 -- One row per named kernel that computes, with its row in kernel_groups.
--- version: 1
+-- version: 2
 -- grain: task_uid
 -- scope: private
--- inline: true
 SELECT
-    k.*,
-    coalesce(k.op_type, k.name) AS operator,
-    kernel_group_id(k) AS group_id
+    k.device_id,
+    k.task_uid,
+    kernel_group_id(k) AS group_id,
+    k.step_id,
+    k.stream_id,
+    k.start_ns,
+    k.duration_ns,
+    k.bound_ratio,
+    k.core_type IS NOT DISTINCT FROM 'AI_CPU' AS is_aicpu
 FROM kernels AS k
 WHERE NOT k.is_warmup AND NOT k.is_communication AND coalesce(k.op_type, k.name) IS NOT NULL

@@ -18,7 +18,7 @@ slowdowns AS (
     FROM grouped_kernels AS k
     -- The clock at its middle stands for the whole kernel.
     ASOF INNER JOIN clocks AS c ON k.device_id = c.device_id AND k.start_ns + k.duration_ns // 2 >= c.time_ns
-    WHERE k.core_type IS DISTINCT FROM 'AI_CPU' AND k.device_id IN (SELECT l.device_id FROM clocks AS l WHERE l.clock_drop > 0)
+    WHERE NOT k.is_aicpu AND k.device_id IN (SELECT l.device_id FROM clocks AS l WHERE l.clock_drop > 0)
     GROUP BY k.device_id, k.group_id
 ),
 
@@ -27,16 +27,7 @@ totals AS (
     SELECT
         k.device_id,
         k.group_id,
-        any_value(k.operator) AS operator,
-        any_value(k.core_type) AS core_type,
-        any_value(k.input_shapes) AS input_shapes,
-        any_value(k.input_data_types) AS input_data_types,
-        any_value(k.input_formats) AS input_formats,
-        any_value(k.output_shapes) AS output_shapes,
-        any_value(k.block_num) AS block_num,
-        any_value(k.bound_pipe) AS bound_pipe,
-        any_value(k.role) AS role,
-        any_value(k.bytes_moved) AS bytes_moved,
+        min(k.task_uid) AS task_uid,
         if(count(m.phase) = count(*) AND min(m.phase) = max(m.phase), min(m.phase), NULL) AS phase,
         if(count(m.block) = count(*) AND min(m.block) = max(m.block), min(m.block), NULL) AS block,
         count(*) AS runs,
@@ -58,16 +49,16 @@ totals AS (
 SELECT
     device_id,                                                     -- NPU number on its host
     group_id,                                                      -- a hash of what its kernels have in common, so the same on every rank
-    t.operator,                                                    -- op_type of kernels, or the name where the type is unknown
-    t.core_type,                                                   -- as in kernels
-    t.input_shapes,                                                -- as in kernels
-    t.input_data_types,                                            -- as in kernels
-    t.input_formats,                                               -- as in kernels
-    t.output_shapes,                                               -- as in kernels
-    t.block_num,                                                   -- as in kernels
-    t.bound_pipe,                                                  -- as in kernels
-    t.role,                                                        -- as in kernels
-    t.bytes_moved,                                                 -- as in kernels: by one of them
+    coalesce(k.op_type, k.name) AS operator,                       -- op_type of kernels, or the name where the type is unknown
+    k.core_type,                                                   -- as in kernels
+    k.input_shapes,                                                -- as in kernels
+    k.input_data_types,                                            -- as in kernels
+    k.input_formats,                                               -- as in kernels
+    k.output_shapes,                                               -- as in kernels
+    k.block_num,                                                   -- as in kernels
+    k.bound_pipe,                                                  -- as in kernels
+    k.role,                                                        -- as in kernels
+    k.bytes_moved,                                                 -- as in kernels: by one of them
     t.phase,                                                       -- as in kernel_parts, if all have the same
     t.block,                                                       -- as in kernel_parts, if all have the same
     t.runs,                                                        -- number of kernels, warm-up left out
@@ -80,5 +71,6 @@ SELECT
     t.moving_ns / nullif(t.total_ns, 0) AS vector_move_ratio,      -- for vector kernels, the ratios of loads and stores added up
     s.throttled_ns::BIGINT AS throttled_ns                         -- time lost below the rated clock, or else the highest reading; NULL if the clock never fell
 FROM totals AS t
+INNER JOIN kernels AS k USING (device_id, task_uid)
 LEFT JOIN slowdowns AS s USING (device_id, group_id)
 ORDER BY device_id, group_id
