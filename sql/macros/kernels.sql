@@ -35,9 +35,8 @@ CREATE MACRO is_attention_role(role) AS ends_with(role, 'attention');
 CREATE MACRO is_cube_role(role) AS
 is_attention_role(role) OR role IN ('matmul', 'fused_matmul', 'grouped_matmul', 'fused_experts', 'conv');
 
--- A sliding window has the same mask as causal attention. Only the counters, a row of kernel_pipes, show that it does less.
-CREATE MACRO possible_flops(flops, role, pipes) AS
-if(role = 'attention' AND pipes.is_possible AND flops > 8192 * pipes.mac_cycles, NULL, flops);
+-- A sliding window has the same mask as causal attention. Only the counters show that it does less.
+CREATE MACRO possible_flops(flops, role, mac_cycles) AS if(role = 'attention' AND flops > 8192 * mac_cycles, NULL, flops);
 
 -- [matrices, rows, columns] of a tensor. FRACTAL_NZ ends in column tiles, row tiles, and a tile's rows and columns.
 CREATE MACRO as_matrix(sizes, layout) AS CASE

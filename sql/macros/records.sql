@@ -25,9 +25,13 @@ WHERE is_timed(start_ns, duration);
 -- hashed a second time, shifted by four bytes.
 CREATE MACRO text_hash(words) AS hash(words, '....' || words);
 
--- The same number for rows of rec_kernels with the same operator.
-CREATE MACRO operator_id_of(k) AS CAST(hash(
-    text_hash(k.name), text_hash(k.input_shapes), text_hash(k.output_shapes),
-    k.op_type, k.core_type, k.host_type, k.op_state, k.hf32, k.block_num, k.mix_block_num,
-    k.input_data_types, k.input_formats, k.output_data_types, k.output_formats
-) >> 1 AS BIGINT);
+-- `records` has the columns of rec_kernels. Rows with the same operator get the same operator_id.
+CREATE MACRO with_operator_ids(records) AS TABLE
+SELECT
+    *,
+    CAST(hash(
+        text_hash(name), text_hash(input_shapes), text_hash(output_shapes),
+        op_type, core_type, host_type, op_state, hf32, block_num, mix_block_num,
+        input_data_types, input_formats, output_data_types, output_formats
+    ) >> 1 AS BIGINT) AS operator_id
+FROM query_table(records);

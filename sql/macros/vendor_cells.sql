@@ -27,12 +27,9 @@ CREATE MACRO csv_us(ns) AS coalesce(short_text(CAST(ns AS BIGINT) / 1000), 'N/A'
 CREATE MACRO csv_text(words) AS
 CASE WHEN list_contains([61, 43, 45, 64, 9, 13], ascii(words)) THEN '''' || words ELSE coalesce(words, 'N/A') END;
 
--- One cell of a line that is put together by hand. Four searches take a third of the time of one regular expression.
-CREATE MACRO csv_quoted(cell) AS CASE
-    WHEN contains(cell, '"') THEN concat('"', replace(cell, '"', '""'), '"')
-    WHEN contains(cell, ',') OR contains(cell, chr(10)) OR contains(cell, chr(13)) THEN concat('"', cell, '"')
-    ELSE cell
-END;
+-- One cell of a line that is put together by hand. It is too slow for a cell of every kernel.
+CREATE MACRO csv_quoted(cell) AS
+CASE WHEN regexp_matches(cell, '[",\n\r]') THEN concat('"', replace(cell, '"', '""'), '"') ELSE cell END;
 
 CREATE MACRO csv_cell(words) AS csv_quoted(csv_text(words));
 

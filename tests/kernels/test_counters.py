@@ -66,6 +66,12 @@ def test_impossible_counters_give_no_verdict_and_are_counted(run_stage):
     assert run_stage("counter_quality", columns="code, count", **tables) == [("impossible_counters", 4)]
 
 
+def test_impossible_counters_give_no_cycles_to_hold_against_flops(run_stage):
+    cycles = {"aic_total_cycles": 1000, "aic_mac_ratio_extra": 0.5}
+    tables = counted([*CUBE, "aic_total_cycles"], cycles | {"aic_total_time": 90}, cycles | {"aic_total_time": 500})
+    assert run_stage("kernel_pipes", "mac_cycles", "task_uid", **tables) == [(500,), (None,)]
+
+
 def test_counters_leave_out_the_idle_core_and_pipes_that_a_core_lacks(run_stage):
     tables = counted(CUBE + VECTOR, {"aiv_total_time": 3.91, "aiv_vec_ratio": 0.25})
     assert dict(run_stage("kernel_counters", columns="counter, value", **tables)) == {

@@ -103,7 +103,7 @@ def test_work_follows_from_shapes(run_stage, column, cases):
 
 def test_a_sliding_window_gets_no_flops_that_its_counters_deny(run_stage):
     runs = [{"task_uid": uid, "operator_id": 0} for uid in (0, 1)]
-    pipes = [{"task_uid": uid, "is_possible": True, "mac_cycles": FULL / 8192 - uid} for uid in (0, 1)]
+    pipes = [{"task_uid": uid, "mac_cycles": FULL / 8192 - uid} for uid in (0, 1)]
     given = operators(FLOPS[0][0])
     tables = {"operators": given, "kernel_runs": runs, "kernel_pipes": pipes, "work_launches": []}
     assert run_stage("kernels", "flops", "task_uid", **tables) == [(FULL,), (None,)]

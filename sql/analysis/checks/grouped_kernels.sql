@@ -11,6 +11,6 @@ SELECT
     k.start_ns,
     k.duration_ns,
     k.bound_ratio,
-    k.core_type IS NOT DISTINCT FROM 'AI_CPU' AS is_aicpu
+    coalesce(k.core_type = 'AI_CPU', FALSE) AS is_aicpu
 FROM kernels AS k
 WHERE NOT k.is_warmup AND NOT k.is_communication AND coalesce(k.op_type, k.name) IS NOT NULL

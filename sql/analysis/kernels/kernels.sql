@@ -24,7 +24,7 @@ SELECT
     o.output_formats,      -- one per output tensor
     p.bound_pipe,          -- the busiest pipe: mac, vec, scalar, mte1, mte2, mte3 or fixpipe; NULL without usable counters
     p.bound_ratio,         -- the share of its core's time in which that pipe was busy, 0 to 1
-    possible_flops(w.flops, r.role, p) AS flops,          -- operations of a matmul, attention or convolution, from its shapes; NULL if they do not tell
+    possible_flops(w.flops, r.role, p.mac_cycles) AS flops,   -- operations of a matmul, attention or convolution, from its shapes; NULL if they do not tell
     o.is_dynamic,          -- whether it was compiled for shapes that can vary
     k.model_id,            -- the graph it belongs to; NULL when launched op by op
     k.connection_id,       -- shared with the CANN call that launched it
@@ -32,7 +32,7 @@ SELECT
     k.is_warmup,           -- it started before collection began
     r.role,                -- what it is in a model, by kernel_patterns: matmul, attention, norm, exchange, layout, ...
     w.bytes_moved,         -- the size of its inputs and outputs; NULL if it touches only a part of them
-    possible_flops(w.flops, r.role, p) / nullif(k.duration_ns * h.peak_tflops * w.relative_peak * 1000, 0)
+    possible_flops(w.flops, r.role, p.mac_cycles) / nullif(k.duration_ns * h.peak_tflops * w.relative_peak * 1000, 0)
         AS peak_share      -- flops over what the chip could do in its time with its data type, 0 to 1
 FROM (
     SELECT

@@ -1,6 +1,6 @@
 -- One row per kernel that has hardware counters: how busy each pipe was, and which was busiest.
 -- The ratios of a core type that did not run are NULL.
--- version: 1
+-- version: 2
 -- grain: task_uid
 -- scope: private
 WITH layouts AS (
@@ -107,7 +107,7 @@ SELECT
     vector_ran,
     used_cube,
     cube_mhz,
-    mac_cycles,
+    if(is_possible, mac_cycles, NULL) AS mac_cycles,
     aic_mac_ratio,
     aiv_vec_ratio,
     aiv_mte2_ratio,

@@ -21,12 +21,15 @@ records AS (
     FROM rec_kernels
     UNION ALL BY NAME
     SELECT * FROM unnamed
+),
+
+identified AS (
+    SELECT * FROM with_operator_ids(records)
 )
 
 SELECT
     *,
     -- The exporter rounds a start and a length apart, so a trace may state an end that is 2 ns off.
     coalesce(stated_end_ns, end_ns) AS busy_until_ns,
-    is_comm_kernel(name) OR coalesce(on_comm_stream, FALSE) AS is_communication,
-    operator_id_of(k) AS operator_id
-FROM timed(records) AS k
+    is_comm_kernel(name) OR coalesce(on_comm_stream, FALSE) AS is_communication
+FROM timed(identified)

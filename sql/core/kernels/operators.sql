@@ -15,7 +15,7 @@ WITH distinct_records AS (
 )
 
 SELECT
-    operator_id_of(distinct_records) AS operator_id,
+    operator_id,
     known_text(name) AS name,
     known_text(op_type) AS op_type,
     known_text(core_type) AS core_type,
@@ -31,5 +31,5 @@ SELECT
     known_text(replace(output_shapes, '"', '')) AS output_shapes,
     known_text(output_data_types) AS output_data_types,
     known_text(output_formats) AS output_formats
-FROM distinct_records
+FROM with_operator_ids(distinct_records)
 WHERE is_operator_kernel(name, core_type)

@@ -7,9 +7,8 @@ SELECT
     k.* REPLACE (known_id(k.model_id) AS model_id),
     whole_ns(k.duration) AS duration_ns,
     is_comm_kernel(k.name) AS is_communication,
-    FALSE AS is_warmup,
-    operator_id_of(k) AS operator_id
-FROM rec_kernels AS k
+    FALSE AS is_warmup
+FROM with_operator_ids(rec_kernels) AS k
 SEMI JOIN src_capture AS c ON c.input_kind = 'text'
 WHERE
     is_timed(0, k.duration)
