@@ -3,7 +3,7 @@
 import shutil
 from itertools import count
 
-from ascendql.keeping import folder_digest, kept
+from ascendql.keeping import folder_digest, kept, read_toml
 
 
 def test_it_is_built_again_only_for_another_key_or_a_damaged_file(tmp_path):
@@ -16,6 +16,16 @@ def test_it_is_built_again_only_for_another_key_or_a_damaged_file(tmp_path):
 def test_a_file_that_cannot_be_written_is_no_error(tmp_path):
     (tmp_path / "taken").touch()
     assert kept(tmp_path / "taken" / "graph.cache", "a", lambda: 7) == 7
+
+
+def test_a_toml_file_is_parsed_again_only_when_it_has_changed(tmp_path, monkeypatch):
+    monkeypatch.setattr("ascendql.keeping.user_cache_path", lambda name: tmp_path / name)
+    file = tmp_path / "words.toml"
+    for value in (1, 2):
+        file.write_text(f"a = {value}")
+        assert read_toml(file) == {"a": value}
+    monkeypatch.setattr("ascendql.compat.tomllib", None)
+    assert read_toml(file) == {"a": 2}
 
 
 def test_a_digest_follows_names_and_contents_but_not_the_place(tmp_path):

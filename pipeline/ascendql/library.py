@@ -1,17 +1,14 @@
 """Our stage library: the folders of `sql/`, their sources, and the analyst's own stages."""
 
-import sys
 from functools import cache, partial
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from ascendql.capture.sources import read_sources
 from ascendql.engine.build import build_graph
-from ascendql.engine.cache import Cache, digest
+from ascendql.engine.cache import Cache
 from ascendql.engine.graph import Graph, Stamp
 from ascendql.engine.stage import Folder
-from ascendql.keeping import folder_digest, kept
+from ascendql.keeping import cache_file, folder_digest, kept
 from ascendql.paths import PACKAGE as PACKAGE
 from ascendql.paths import SQL as SQL
 from ascendql.result_marks import FIRST_TABLES
@@ -54,12 +51,10 @@ def code_fingerprint() -> str:
 @cache
 def _our_graph() -> Graph:
     """Putting the graph together takes a tenth of a second, even if every stage is in the cache."""
-    file = user_cache_path("ascendql") / f"graph-{digest(SQL, PACKAGE, sys.version_info[:2])}.cache"
-    return kept(file, code_fingerprint() + folder_digest(SQL), partial(_build, FOLDERS))
+    return kept(cache_file("graph", SQL, PACKAGE), code_fingerprint() + folder_digest(SQL), partial(_build, FOLDERS))
 
 
 def _build(folders: tuple[Folder, ...]) -> Graph:
     engine = [path.read_bytes() for path in sorted((PACKAGE / "engine").glob("*.py"))]
-    cache_file = user_cache_path("ascendql") / f"stages-{digest(SQL, engine, sys.version_info[:2])}.cache"
     sources = [threshold_source(), phrase_source(), *(source.stage for source in read_sources(SQL).values())]
-    return build_graph(folders, SQL / "macros", sources, STAMPS, Cache(cache_file))
+    return build_graph(folders, SQL / "macros", sources, STAMPS, Cache(cache_file("stages", SQL, engine)))

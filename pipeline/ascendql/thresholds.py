@@ -6,9 +6,9 @@ from difflib import get_close_matches
 from functools import cache
 from typing import Any, TypeAlias
 
-from ascendql.compat import tomllib
 from ascendql.engine.stage import Stage, source
 from ascendql.errors import AscendqlError
+from ascendql.keeping import read_toml
 from ascendql.paths import SQL
 
 Overrides: TypeAlias = Mapping[str, float | str] | Iterable[str] | str
@@ -58,4 +58,4 @@ def _parse(override: str) -> tuple[str, float]:
 
 @cache
 def _declared() -> dict[str, dict[str, Any]]:
-    return tomllib.loads(_FILE.read_text(encoding="utf-8"))
+    return read_toml(_FILE)

@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ascendql.compat import tomllib
 from ascendql.engine.stage import Stage, source
+from ascendql.keeping import read_toml
 from ascendql.options import LANGUAGES
 
 _FILE = Path(__file__).with_suffix(".toml")
@@ -15,7 +15,7 @@ _COLUMNS = {"topic": "VARCHAR", "name": "VARCHAR", "position": "BIGINT", "lang":
 
 @cache
 def _phrases() -> dict[str, dict[str, Any]]:
-    return tomllib.loads(_FILE.read_text(encoding="utf-8"))
+    return read_toml(_FILE)
 
 
 def say(lang: str, key: str, /, **values: object) -> str:

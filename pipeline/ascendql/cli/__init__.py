@@ -12,62 +12,20 @@ import sys
 
 import typer
 
-from ascendql.cli import (
-    analyze,
-    cluster,
-    compare,
-    demo,
-    evidence,
-    findings,
-    inspect,
-    kernel,
-    memory,
-    model,
-    path,
-    query,
-    stages,
-    steps,
-    summary,
-    top,
-    trace,
-    whatif,
-)
+from ascendql.cli.commands import CommandGroup
 from ascendql.cli.exits import EXIT_BAD_INPUT as EXIT_BAD_INPUT
 from ascendql.cli.exits import EXIT_INTERRUPTED as EXIT_INTERRUPTED
 from ascendql.cli.exits import report_failure
 from ascendql.cli.lines import WIDTH
 
 app = typer.Typer(
+    cls=CommandGroup,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"max_content_width": WIDTH},
 )
-for command in (
-    analyze.analyze,
-    findings.findings,
-    evidence.evidence,
-    query.query,
-    summary.summary,
-    top.top,
-    kernel.kernel,
-    model.model,
-    cluster.cluster,
-    steps.steps,
-    memory.memory,
-    path.path,
-    whatif.whatif,
-    trace.trace,
-    compare.compare,
-    stages.stages,
-    inspect.inspect,
-    stages.lineage,
-    stages.thresholds,
-    demo.demo,
-):
-    # Without a short help of its own, the list of commands would cut this sentence off.
-    app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)
 
 
 def _print_version(wanted: bool) -> None:

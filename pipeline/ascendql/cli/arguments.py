@@ -1,6 +1,7 @@
 """Arguments that several commands share."""
 
 from collections.abc import Callable
+from enum import Enum
 from functools import wraps
 from inspect import Parameter, signature
 from pathlib import Path
@@ -9,16 +10,21 @@ from typing import Annotated, Any
 import typer
 
 from ascendql.answers.selection import Selection
-from ascendql.compat import StrEnum
 
 
-class Format(StrEnum):
+class Choice(str, Enum):
+    """The values that an option takes. Python 3.10 has no StrEnum."""
+
+    __str__ = str.__str__
+
+
+class Format(Choice):
     table = "table"
     csv = "csv"
     json = "json"
 
 
-class Language(StrEnum):
+class Language(Choice):
     en = "en"
     zh = "zh"
 

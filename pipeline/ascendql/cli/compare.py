@@ -6,21 +6,20 @@ from typing import Annotated, TextIO
 
 import typer
 
-from ascendql.cli.arguments import Format, limit_option
+from ascendql.cli.arguments import Choice, Format, limit_option
 from ascendql.cli.exits import EXIT_GATE_NOT_PASSED
 from ascendql.cli.lines import WIDTH, harmless, width_of, write
 from ascendql.cli.printing import print_error, print_text, print_warning
 from ascendql.cli.watcher import watching
-from ascendql.compat import StrEnum
 from ascendql.errors import AscendqlError
 
 
-class Metric(StrEnum):
+class Metric(Choice):
     computing = "computing"
     step = "step"
 
 
-class Form(StrEnum):
+class Form(Choice):
     table = "table"
     csv = "csv"
     json = "json"

@@ -1,15 +1,14 @@
 """`ascendql model`."""
 
 from collections import defaultdict
-from statistics import fmean
+from math import fsum
 from typing import Annotated, Any
 
 import typer
 
 from ascendql.answers.selection import Selection
-from ascendql.cli.arguments import EVERYTHING, Format, FormatOption, Out, selecting
+from ascendql.cli.arguments import EVERYTHING, Choice, Format, FormatOption, Out, selecting
 from ascendql.cli.printing import print_note, print_paragraph, print_rows, print_table, print_warning
-from ascendql.compat import StrEnum
 from ascendql.units import as_count, as_mean_count, as_percent, as_ranges, as_time, millis, scaled
 
 Row = dict[str, Any]
@@ -19,7 +18,7 @@ _ODD_LAYERS = 3
 _ALL_KNOWN = 0.99
 
 
-class Part(StrEnum):
+class Part(Choice):
     phase = "phase"
     layer = "layer"
     block = "block"
@@ -112,7 +111,7 @@ def _kinds(layers: list[Row]) -> list[Row]:
 
     def mean(rows: list[Row], column: str) -> float | None:
         known = [row[column] for row in rows if row[column] is not None]
-        return fmean(known) if known else None
+        return fsum(known) / len(known) if known else None
 
     figures = ("kernel_ns", "exchange_ns", "duration_ns", "flops", "mfu", "coverage")
     return [

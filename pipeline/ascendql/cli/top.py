@@ -5,15 +5,14 @@ from typing import Annotated, Any
 import typer
 
 from ascendql.answers.selection import Selection
-from ascendql.cli.arguments import EVERYTHING, Format, FormatOption, Out, limit_option, selecting
+from ascendql.cli.arguments import EVERYTHING, Choice, Format, FormatOption, Out, limit_option, selecting
 from ascendql.cli.printing import print_note, print_rows, print_table, print_warning
-from ascendql.compat import StrEnum
 from ascendql.units import as_kernel, as_number, as_percent, micros, millis, scaled
 
 TABLE_ROWS = 20
 
 
-class Grouping(StrEnum):
+class Grouping(Choice):
     op_type = "type"
     shape = "shape"
     kernel_name = "name"

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ascendql.answers.roster import Roster
-from ascendql.compat import tomllib
 from ascendql.emit.report.tables import Table, table_of
 from ascendql.emit.report.words import Words, clip, in_each_language
+from ascendql.keeping import read_toml
 from ascendql.units import with_micro_sign
 
 _FILE = re.compile(r"(?P<file>.+?) (?:has|holds|lacks|is|was) ")
@@ -17,7 +17,7 @@ _FILE = re.compile(r"(?P<file>.+?) (?:has|holds|lacks|is|was) ")
 
 @cache
 def explanations() -> dict[str, str | list[str]]:
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return read_toml(Path(__file__).with_suffix(".toml"))
 
 
 def in_chinese(code: str, message: str) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from ascendql.compat import tomllib
+from ascendql.keeping import read_toml
 from ascendql.options import LANGUAGES
 from ascendql.units import with_micro_sign
 from ascendql.wording import phrase_group
@@ -19,7 +19,7 @@ _SHARED = ("page", "severity", "pipe", "activity", "reason", "quality", "loss", 
 
 @cache
 def catalogue() -> dict[str, dict[str, Words]]:
-    own = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text(encoding="utf-8"))
+    own = read_toml(Path(__file__).with_name("phrases.toml"))
     return own | {group: phrase_group(group) | own.get(group, {}) for group in _SHARED}
 
 
