@@ -12,6 +12,7 @@ import sys
 
 import typer
 
+from ascendql.allocators import tune_allocator
 from ascendql.cli.commands import CommandGroup
 from ascendql.cli.exits import EXIT_BAD_INPUT as EXIT_BAD_INPUT
 from ascendql.cli.exits import EXIT_INTERRUPTED as EXIT_INTERRUPTED
@@ -52,8 +53,7 @@ def main() -> None:
     # Start-up makes many objects and little garbage, so collect less often, and not at exit.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    # With an arena per thread, DuckDB's allocator cannot give one stage the memory that another has freed.
-    os.environ.setdefault("DUCKDB_JE_MALLOC_CONF", f"narenas:{(os.cpu_count() or 1) // 4 + 1}")
+    tune_allocator()
     # Nothing multiplies matrices, but NumPy would start a spinning thread per core for that in every worker.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A job scheduler stops us with SIGTERM; clear up as after Ctrl-C.

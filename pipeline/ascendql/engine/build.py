@@ -100,7 +100,7 @@ def _parse(folder: Folder, path: Path, text: str, macros: str, macros_key: str, 
     if header.into and header.into in folder.redirects:
         header = replace(header, into=folder.redirects[header.into])
     public = folder.public and not header.private
-    known = parsed | {"reads": tuple(parsed["reads"])}
+    known = parsed | {"reads": tuple(parsed["reads"]), "macros": tuple(parsed["macros"])}
     return Stage(name, folder.layer, path, header, public=public, phase=folder.phase, **known)
 
 

@@ -30,12 +30,14 @@ def parse_stage(path: Path, text: str, macros: str) -> dict[str, Any]:
     }
     fingerprint = hashlib.sha256(query.sql(DIALECT, comments=False, normalize=True).encode()).hexdigest()
     expanded = expand_macros(query, macros)
-    reads = _stored_tables(expanded).union(*map(_macro_reads, missing_macros(macros, called_names(text), set())))
+    calls = [name for name in called_names(text) if name.lower() in macro_statements(macros)]
+    reads = _stored_tables(expanded).union(*map(_macro_reads, missing_macros(macros, calls, set())))
     last = [token for token in sqlglot.tokenize(text, DIALECT) if token.token_type != TokenType.SEMICOLON][-1]
     return {
         # Without a closing semicolon or comment, so that it can stand in brackets.
         "sql": text[: last.end + 1],
         "reads": sorted(reads),
+        "macros": calls,
         "rows_need": _rows_need(expanded),
         "comments": comments,
         "fingerprint": fingerprint[:16],

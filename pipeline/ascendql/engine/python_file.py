@@ -39,6 +39,7 @@ def parse_python_stage(path: Path, text: str, macros: str) -> dict[str, Any]:
         "docstring": docstring,
         "queries": {name: query["sql"] for name, query in queries.items()},
         "reads": sorted({table for query in queries.values() for table in query["reads"]}),
+        "macros": [name for query in queries.values() for name in query["macros"]],
         "rows_need": next(iter(queries.values()))["rows_need"],
         "columns": types,
         "comments": {name: comment for name, (_, comment) in columns.items()},

@@ -14,8 +14,11 @@ from ascendql.engine.session import Connection, open_database, resource_settings
 
 # Each with the memory limit that it was last given.
 _idle: list[tuple[Connection, int | None]] = []
-# On a few thousand rows these optimizers take a tenth of the time, and save none.
-_FOR_MANY_ROWS = "statistics_propagation, compressed_materialization, common_subplan"
+# On a few thousand rows these optimizers take more time than they save.
+_FOR_MANY_ROWS = (
+    "statistics_propagation, compressed_materialization, common_subplan, common_subexpressions, in_clause, "
+    "join_filter_pushdown"
+)
 
 
 @contextmanager

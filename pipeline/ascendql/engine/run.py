@@ -12,7 +12,7 @@ import duckdb
 from ascendql.engine.arrow import Piece, insert_pieces
 from ascendql.engine.graph import Graph
 from ascendql.engine.holding import Holdings
-from ascendql.engine.macros import called_names, missing_macros
+from ascendql.engine.macros import missing_macros
 from ascendql.engine.plan import depth_first, plan_reads
 from ascendql.engine.python_run import python_pieces
 from ascendql.engine.quoting import Columns, column_definitions, identifier, select_rows
@@ -205,7 +205,7 @@ class _Run:
                 cursor.execute(f"CREATE VIEW {name} AS {selects[0]}")
             return rows
         if own_rows:
-            self._prepare(cursor, stage.reads, called_names(stage.sql))
+            self._prepare(cursor, stage.reads, stage.macros)
             if not (small or stage.header.inline or stage.parts):
                 rows = self._store(stage, f"store.{name}", stage.sql, cursor)
                 # The stamps are the same in every row, so this view adds them and they are not stored.
@@ -219,7 +219,7 @@ class _Run:
 
     def _call(self, stage: Stage, table: str, columns: Columns, cursor: Connection) -> int:
         """Fill `table` with what the function of a Python stage returns."""
-        self._prepare(cursor, stage.reads, called_names("\n".join(stage.queries.values())))
+        self._prepare(cursor, stage.reads, stage.macros)
         self.tables[stage.name] = table
         cursor.execute(f"CREATE TABLE {table} ({column_definitions(columns)})")
         return insert_pieces(cursor, table, python_pieces(stage, columns, cursor))

@@ -62,6 +62,7 @@ class Stage:
     # It is written for one unit but reads a later phase's table, so it runs after that phase, once for each unit.
     is_late: bool = False
     reads: tuple[str, ...] = ()
+    macros: tuple[str, ...] = ()
     rows_need: RowsNeed = False
     fingerprint: str = ""
     parts: tuple[str, ...] = ()

@@ -23,6 +23,7 @@ from ascendql.result.publish import Staging, list_files
 from ascendql.result.stages import (
     STAGES_AT_ONCE,
     count_rows,
+    has_few_rows,
     run_on_result,
     small_table_loaders,
     stages_at_once,
@@ -63,7 +64,7 @@ def analyze_across(
         loaders = table_loaders(place.new, stored) | option_loaders(options)
         loaders |= small_table_loaders(place.new, graph, stored, count_rows(entries) | aside.row_counts, len(analysed))
         sinks = [*_sinks(aside, phase, analysed, place), *([also[phase]] if also and phase in also else [])]
-        seconds |= run_on_result(graph, loaders, sinks, place.scratch, share, settings)
+        seconds |= run_on_result(graph, loaders, sinks, place.scratch, share, settings, has_few_rows(entries))
         place.take(aside.folder, list_files(aside.folder))
     return seconds
 

@@ -16,10 +16,10 @@ from multiprocessing import resource_tracker
 
 from loky import ProcessPoolExecutor
 
+from ascendql.allocators import environment_for_small_captures
 from ascendql.fanout.unit import Outcome, Unit, analyze_unit, is_small, lost
 
 _ATTEMPTS = 2
-_ALLOCATOR = "DUCKDB_JE_MALLOC_CONF"
 _PARENT_POLL_SECONDS = 0.2
 
 
@@ -27,7 +27,7 @@ def run_in_processes(units: Sequence[Unit], jobs: int) -> Generator[Outcome, Non
     """When a worker dies, every unit in its pool fails. So each worker has its own pool, with one unit at a time."""
     waiting = deque((unit, 1) for unit in units)
     running: dict[Future[Outcome], tuple[int, Unit, int]] = {}
-    environment = _keep_freed_memory() if all(map(is_small, units)) else {}
+    environment = environment_for_small_captures() if all(map(is_small, units)) else {}
     pools = [_new_pool(environment) for _ in range(jobs)]
     idle, outcomes = list(range(jobs)), deque[Outcome]()
     try:
@@ -54,11 +54,6 @@ def run_in_processes(units: Sequence[Unit], jobs: int) -> Generator[Outcome, Non
     finally:
         for pool in pools:
             pool.shutdown(kill_workers=True)
-
-
-def _keep_freed_memory() -> dict[str, str]:
-    """DuckDB's allocator gives memory back after a second, so each small capture would fault it all in again."""
-    return {_ALLOCATOR: ",".join(filter(None, ["dirty_decay_ms:10000", os.environ.get(_ALLOCATOR)]))}
 
 
 def _new_pool(environment: dict[str, str]) -> ProcessPoolExecutor:

@@ -26,6 +26,7 @@ Row = dict[str, Any]
 
 STAGES_AT_ONCE, _STAGES_AT_ONCE_WITH_LIMIT = 8, 2
 _FEW_ROWS_PER_CAPTURE, _FEW_ROWS = 20, 200_000
+_SMALL_RESULT_ROWS = 50_000
 
 
 def table_loaders(out: Path, tables: Iterable[str]) -> dict[str, Loader]:
@@ -55,6 +56,11 @@ def count_rows(entries: Iterable[CaptureEntry]) -> dict[str, int]:
     for entry in entries:
         rows.update(entry.row_counts)
     return dict(rows)
+
+
+def has_few_rows(entries: Iterable[CaptureEntry]) -> bool:
+    """Whether planning the queries over these captures takes longer than running them."""
+    return max(count_rows(entries).values(), default=0) < _SMALL_RESULT_ROWS
 
 
 def small_table_loaders(
@@ -91,10 +97,11 @@ def run_on_result(
     scratch: Path | None = None,
     resources: Resources | None = None,
     settings: Settings | None = None,
+    few_rows: bool = False,
 ) -> dict[str, float]:
     resources = resources or Resources()
     settings = settings or Settings(workers=stages_at_once(resources))
-    with borrow_database(scratch, resources.memory_limit, resources.threads) as connection:
+    with borrow_database(scratch, resources.memory_limit, resources.threads, few_rows) as connection:
         try:
             return run_stages(connection, graph, loaders, sinks, settings)
         except StageError as error:
