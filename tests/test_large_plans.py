@@ -1,10 +1,12 @@
 """Large tables take another way through the engine than the small ones of all other tests, and must end the same."""
 
+import filecmp
 from functools import partial
 
 import pytest
 
 import ascendql
+from ascendql.demo import generate_job
 from ascendql.engine.run import Settings
 from ascendql.engine.session import open_database
 from ascendql.library import load_graph
@@ -27,6 +29,7 @@ def test_views_give_the_same_outputs_as_stored_tables_and_every_grain_holds(
     stored = analysed(capture)
     monkeypatch.setattr("ascendql.fanout.unit.Settings", partial(Settings, small_rows=0, audit_private=True))
     monkeypatch.setattr("ascendql.fanout.unit._fits_uncompressed", lambda unit: plain)
+    monkeypatch.setattr("ascendql.result.stages._SMALL_RESULT_ROWS", 0)
     viewed = ascendql.analyze(capture, tmp_path / "out", emit="trace,csv").out
     with ascendql.connect(stored) as left, ascendql.connect(viewed) as right:
         for query in (f"FROM {stage.name} ORDER BY ALL" for stage in load_graph().public()):
@@ -37,6 +40,17 @@ def test_views_give_the_same_outputs_as_stored_tables_and_every_grain_holds(
         sorted(next(out.glob("trace/*")).read_text().replace(",\n", "\n").splitlines()) for out in (stored, viewed)
     ]
     assert events[0] == events[1]
+
+
+def test_a_job_ends_the_same_if_it_is_planned_as_a_large_one(tmp_path, monkeypatch):
+    generate_job(tmp_path / "job", "train", ranks=4, slow_rank=1)
+    small = ascendql.analyze(tmp_path / "job", tmp_path / "small", emit="report").out
+    monkeypatch.setattr("ascendql.result.stages._SMALL_RESULT_ROWS", 0)
+    large = ascendql.analyze(tmp_path / "job", tmp_path / "large", emit="report").out
+    with ascendql.connect(small) as left, ascendql.connect(large) as right:
+        for query in (f"FROM {stage.name} ORDER BY ALL" for stage in load_graph().public()):
+            assert right.execute(query).fetchall() == left.execute(query).fetchall(), query
+    assert filecmp.cmp(small / "report.html", large / "report.html", shallow=False)
 
 
 def test_an_asof_join_is_never_planned_as_a_nested_loop():

@@ -3,6 +3,7 @@
 import pytest
 
 from ascendql.engine.holding import Holdings
+from ascendql.engine.plan import longest_chain_first
 from ascendql.engine.schedule import run_concurrently
 from ascendql.engine.session import open_database, scalar, share_cores, usable_cores
 
@@ -69,6 +70,11 @@ def test_a_failure_stops_the_idle_workers_and_nothing_that_waits_for_it_runs():
     with open_database() as connection, pytest.raises(LookupError, match="a"):
         run_concurrently(connection, {"a": (), "reads a": ("a",)}, work, 3)
     assert started == ["a"]
+
+
+def test_the_longest_chain_is_begun_first():
+    waits = {"lone": (), "writes lone": ("lone",), "a": (), "b": ("a",), "writes b": ("b",)}
+    assert list(longest_chain_first(waits)) == ["a", "lone", "b", "writes lone", "writes b"]
 
 
 def test_fillers_wait_until_nothing_else_is_ready():

@@ -12,13 +12,7 @@ GAP = 2
 CUT = "…"
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _NARROWEST = 40
-_CHINESE = r"\u2e80-\u9fff\uff00-\uffef"
-# Chinese may break after any letter, but not before a stop. A number keeps its unit.
-# It takes long to compile, so that is left to its first use.
-_WORD = (
-    rf"（?(?:[{_CHINESE}]|[^ {_CHINESE}]+(?:(?<=\d) (?:[nµm]?s|[kMG]i?B)(?![A-Za-z])[^ {_CHINESE}]*)?)"
-    rf"[，。：；、！？）]*(?: {CUT})? *| +"
-)
+_FIRST_CHINESE, _CHINESE = "\u2e80", r"\u2e80-\u9fff\uff00-\uffef"
 _PART_OF_WORD = re.compile(r"[^_;,./]*[_;,./]+ *|.+")
 
 
@@ -28,6 +22,8 @@ def harmless(text: str) -> str:
 
 
 def width_of(text: str) -> int:
+    if text.isascii() and text.isprintable():
+        return len(text)
     from rich.cells import cell_len
 
     return cell_len(text)
@@ -76,6 +72,17 @@ def write(lines: Iterable[str], stream: TextIO | None = None) -> None:
 def _pieces(text: str, width: int) -> Iterator[str]:
     from rich.cells import chop_cells
 
-    for word in re.findall(_WORD, text):
+    for word in _words(text):
         for part in [word] if width_of(word.rstrip()) <= width else _PART_OF_WORD.findall(word):
             yield from [part] if width_of(part.rstrip()) <= width else chop_cells(part, width)
+
+
+def _words(text: str) -> list[str]:
+    """Chinese may break after any letter, but not before a stop. A number keeps its unit."""
+    # The whole ranges take long to compile, and most text has no letter in them.
+    chinese = _CHINESE if max(text, default="") >= _FIRST_CHINESE else _FIRST_CHINESE
+    return re.findall(
+        rf"（?(?:[{chinese}]|[^ {chinese}]+(?:(?<=\d) (?:[nµm]?s|[kMG]i?B)(?![A-Za-z])[^ {chinese}]*)?)"
+        rf"[，。：；、！？）]*(?: {CUT})? *| +",
+        text,
+    )

@@ -29,6 +29,15 @@ def plan_reads(
     return reads | {stage.name: () for stage in behind if stage.name in loaded}
 
 
+def longest_chain_first(ordered: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    """Sort pieces that are in running order by how many must follow each in turn. So no core idles at the end."""
+    following = dict.fromkeys(ordered, 0)
+    for name in reversed(following):
+        for other in ordered[name]:
+            following[other] = max(following[other], following[name] + 1)
+    return dict(sorted(ordered.items(), key=lambda piece: -following[piece[0]]))
+
+
 def depth_first(inputs: Mapping[str, tuple[str, ...]], targets: Iterable[str]) -> dict[str, tuple[str, ...]]:
     """The part of `inputs` that the targets need. Each target follows what it needs, in the targets' order."""
     ordered: dict[str, tuple[str, ...]] = {}

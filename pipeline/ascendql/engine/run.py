@@ -13,7 +13,7 @@ from ascendql.engine.arrow import Piece, insert_pieces
 from ascendql.engine.graph import Graph
 from ascendql.engine.holding import Holdings
 from ascendql.engine.macros import missing_macros
-from ascendql.engine.plan import depth_first, plan_reads
+from ascendql.engine.plan import depth_first, longest_chain_first, plan_reads
 from ascendql.engine.python_run import python_pieces
 from ascendql.engine.quoting import Columns, column_definitions, identifier, select_rows
 from ascendql.engine.repeats import may_repeat
@@ -57,6 +57,7 @@ class Settings:
     A stage whose inputs have at most `small_rows` rows is always stored as a table, because each reader would have to
     plan a view again. Larger tables are compressed into the file `store`, if one is given.
     The stages in `skipped` do not run, and their tables are empty.
+    `few_rows` says that all inputs are small, even those that are views. Memory then has no say in the order of stages.
     """
 
     stamp: Callable[[str, Columns], str] = lambda name, columns: "NULL"
@@ -68,6 +69,7 @@ class Settings:
     progress: Callable[[int, int], None] = lambda done, total: None
     skipped: frozenset[str] = frozenset()
     is_chain: bool = False
+    few_rows: bool = False
 
 
 def query_loader(sql: str, view: bool = False) -> Loader:
@@ -103,7 +105,17 @@ def run_stages(
         waits[name] = tuple(other for other in loaders[name].after if other in waits)
     fillers = {sink.name for sink in sinks if sink.can_wait and settings.store is None}
     workers = share_cores(connection, settings.workers, settings.is_chain)
-    run_concurrently(connection, depth_first(waits, waits), run.work, workers, fillers, run.last_readers)
+    order = depth_first(waits, waits)
+    if settings.few_rows:
+        order = longest_chain_first(order)
+    run_concurrently(
+        connection,
+        order,
+        run.work,
+        workers,
+        fillers,
+        run.last_readers,
+    )
     return run.seconds
 
 
@@ -193,7 +205,8 @@ class _Run:
     def _compute(self, stage: Stage, own_rows: bool, cursor: Connection) -> float:
         """Make the stage's table or view, and return its number of rows."""
         name, own = identifier(stage.name), {c: kind for c, kind in stage.columns.items() if c not in stage.stamps}
-        small = all(self.rows.get(other, 0) <= self.settings.small_rows for other in self.reads[stage.name])
+        most_rows = max((self.rows.get(other, 0) for other in self.reads[stage.name]), default=0)
+        small = self.settings.few_rows or most_rows <= self.settings.small_rows
         selects = [self._conform(stage, identifier(p), self.graph[p].columns) for p in stage.parts if p in self.rows]
         if own_rows and stage.code:
             rows = self._call(stage, f"store.{name}", own, cursor)

@@ -51,7 +51,8 @@ def analyze_across(
     """
     most_rows = longest_table(entries)
     share = share_across(resources, most_rows, *machine())
-    settings = Settings(workers=stages_at_once(resources), is_chain=len(entries) > 1 and most_rows >= _ROWS_PER_THREAD)
+    is_chain = len(entries) > 1 and most_rows >= _ROWS_PER_THREAD
+    settings = Settings(workers=stages_at_once(resources), is_chain=is_chain, few_rows=has_few_rows(entries))
     analysed = {entry.capture_id: entry for entry in entries if entry.status != "failed"}
     seconds: dict[str, float] = {}
     # Written aside: stages still read these tables, and a file that was kept is a link into the present result.
@@ -64,7 +65,7 @@ def analyze_across(
         loaders = table_loaders(place.new, stored) | option_loaders(options)
         loaders |= small_table_loaders(place.new, graph, stored, count_rows(entries) | aside.row_counts, len(analysed))
         sinks = [*_sinks(aside, phase, analysed, place), *([also[phase]] if also and phase in also else [])]
-        seconds |= run_on_result(graph, loaders, sinks, place.scratch, share, settings, has_few_rows(entries))
+        seconds |= run_on_result(graph, loaders, sinks, place.scratch, share, settings)
         place.take(aside.folder, list_files(aside.folder))
     return seconds
 

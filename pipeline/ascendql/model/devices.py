@@ -40,7 +40,7 @@ def read_devices(
     is_aside = to_numpy(kernels["is_aside"]) > 0
     call_devices, call_starts, call_ends = (to_numpy(calls[c]) for c in ("device_id", "start_ns", "end_ns"))
     is_p2p = to_numpy(calls["is_p2p"]) > 0
-    for device_id in np.unique(device_ids):
+    for device_id in sorted(set(device_ids.tolist())):
         rows = np.flatnonzero(device_ids == device_id)
         main = rows[~is_aside[rows]]
         if len(main):
@@ -50,7 +50,7 @@ def read_devices(
         known = np.where(hints[main] > 0, hints[main], named_hints[used])
         texts = (codes.astype("<u4").tobytes() for codes in (types[used], symbols[used], roles[used], known, marks))
         sequence = Sequence(*(text.decode("utf-32-le", "surrogatepass") for text in texts))
-        yield Device(int(device_id), rows, main, used, sequence)
+        yield Device(device_id, rows, main, used, sequence)
 
 
 def _spell(operators: pa.Table) -> list[Integers]:
@@ -81,7 +81,7 @@ def _on_main_streams(streams: Integers, starts: Integers, ends: Integers) -> NDA
     clashes = np.flatnonzero((starts[1:] < ends[running]) & (numbers[1:] != numbers[running]))
     pairs = np.stack([running[clashes], clashes + 1])
     size = np.argsort(np.argsort(counts, kind="stable"))[numbers]
-    lesser = np.unique(np.where(size[pairs[0]] < size[pairs[1]], pairs[0], pairs[1]))
+    lesser = np.flatnonzero(np.bincount(np.where(size[pairs[0]] < size[pairs[1]], pairs[0], pairs[1])))
     is_main: NDArray[np.bool_] = (np.bincount(numbers[lesser], minlength=len(counts)) < _CONCURRENT * counts)[numbers]
     return is_main
 

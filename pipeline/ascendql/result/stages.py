@@ -97,11 +97,10 @@ def run_on_result(
     scratch: Path | None = None,
     resources: Resources | None = None,
     settings: Settings | None = None,
-    few_rows: bool = False,
 ) -> dict[str, float]:
     resources = resources or Resources()
     settings = settings or Settings(workers=stages_at_once(resources))
-    with borrow_database(scratch, resources.memory_limit, resources.threads, few_rows) as connection:
+    with borrow_database(scratch, resources.memory_limit, resources.threads, settings.few_rows) as connection:
         try:
             return run_stages(connection, graph, loaders, sinks, settings)
         except StageError as error:

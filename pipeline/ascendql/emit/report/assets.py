@@ -6,6 +6,9 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ascendql.keeping import cache_file, kept
+from ascendql.library import code_fingerprint
+
 if TYPE_CHECKING:
     from jinja2 import Template
 
@@ -13,13 +16,18 @@ PAGE = Path(__file__).with_name("page")
 
 
 def template() -> "Template":
-    """Jinja is imported here, so that the caller's other threads can work meanwhile."""
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+    """With the scripts and styles. Jinja is imported here, so that the caller's other threads can work meanwhile."""
+    import jinja2
 
-    environment = Environment(
-        loader=FileSystemLoader(PAGE), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    return environment.get_template("page.html")
+    page = (PAGE / "page.html").read_text(encoding="utf-8")
+    python = kept(
+        cache_file("page", PAGE), code_fingerprint() + jinja2.__version__, lambda: environment.compile(page, raw=True)
+    )
+    carried = {"styles": styles(), "import_map": import_map(), "chart_library": chart_library()}
+    return jinja2.Template.from_code(environment, compile(python, "page.html", "exec"), environment.globals | carried)
 
 
 def chart_library() -> str:

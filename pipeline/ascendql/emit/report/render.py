@@ -57,7 +57,6 @@ def render_report(
         screens=screens,
         opening=screens[LANGUAGES.index(data["lang"])],
         version=manifest.tool_version,
-        assets=assets,
         units=units,
         say=say,
         PARENTS=PARENTS,

@@ -10,13 +10,20 @@ from ascendql.emit.report.scope import Scope
 from ascendql.emit.report.words import MAX_TEXT
 from ascendql.engine.graph import Graph
 from ascendql.engine.quoting import file_pattern, identifier
-from ascendql.engine.run import Loader, Sink, query_loader
+from ascendql.engine.run import Loader, Settings, Sink, query_loader
 from ascendql.engine.session import Connection
 from ascendql.loaders import NO_ROWS, rows_loader, threshold_loaders
 from ascendql.options import Resources
 from ascendql.result.catalog import table_folder
 from ascendql.result.manifest import Manifest
-from ascendql.result.stages import count_rows, has_few_rows, run_on_result, small_table_loaders, table_loaders
+from ascendql.result.stages import (
+    count_rows,
+    has_few_rows,
+    run_on_result,
+    small_table_loaders,
+    stages_at_once,
+    table_loaders,
+)
 
 # The page calls each by its name without `report_`. Its rows arrive sorted by their columns, from the left.
 STAGES = (
@@ -61,8 +68,8 @@ def read_tables(
         found[name] = Table(list(columns), cursor.execute(f"SELECT {shown} FROM {name} ORDER BY ALL").fetchall())
 
     sinks = [Sink(f"report/{name}", (name,), partial(fetch, name), if_rows=True) for name in STAGES]
-    loaders = _loaders(out, manifest, graph, scope)
-    run_on_result(graph, loaders, sinks, scratch, resources, few_rows=has_few_rows(manifest.captures))
+    settings = Settings(workers=stages_at_once(resources), few_rows=has_few_rows(manifest.captures))
+    run_on_result(graph, _loaders(out, manifest, graph, scope), sinks, scratch, resources, settings)
     return {name.removeprefix("report_"): table for name, table in found.items()}
 
 
