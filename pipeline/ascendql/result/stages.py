@@ -26,7 +26,7 @@ Row = dict[str, Any]
 
 STAGES_AT_ONCE, _STAGES_AT_ONCE_WITH_LIMIT = 8, 2
 _FEW_ROWS_PER_CAPTURE, _FEW_ROWS = 20, 200_000
-_SMALL_RESULT_ROWS = 50_000
+_SMALL_RESULT_ROWS = 100_000
 
 
 def table_loaders(out: Path, tables: Iterable[str]) -> dict[str, Loader]:
