@@ -3,9 +3,9 @@
 import os
 
 _DUCKDB, _GLIBC = "DUCKDB_JE_MALLOC_CONF", "GLIBC_TUNABLES"
-# Each query allocates and frees hundreds of vectors of 16 and 32 kB, and some blocks of 256 kB. By default a thread
-# keeps only twenty vectors for its next query, and soon gives them up.
-_THREAD_CACHE = "tcache_max:262144,tcache_ncached_max:16384-32768:512|32769-262144:32,tcache_gc_incr_bytes:67108864"
+# Each query allocates and frees hundreds of vectors of 16 and 32 kB. By default a thread keeps only twenty for its next
+# query, and soon gives them up. This keeps up to 16 MB; keeping larger blocks too would raise a large capture's peak.
+_THREAD_CACHE = "tcache_ncached_max:16384-16384:512|32768-32768:256,tcache_gc_incr_bytes:16777216"
 
 
 def tune_allocator() -> None:
