@@ -132,7 +132,7 @@ def test_markdown_has_the_gate_and_keeps_names_as_text(ask, eager, changed):
 def test_a_small_query_does_not_import_the_tables_of_rich(eager):
     command = [sys.executable, "-X", "importtime", "-m", "ascendql", "query", eager, "SELECT count(*) FROM kernels"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert ("rich.cells" in imported, "rich.console" in imported) == (True, False)
+    assert [name in imported for name in ("cli.tables", "rich.cells", "rich.console")] == [True, False, False]
 
 
 @pytest.mark.parametrize(
