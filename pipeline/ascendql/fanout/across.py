@@ -23,6 +23,7 @@ from ascendql.result.publish import Staging, list_files
 from ascendql.result.stages import (
     STAGES_AT_ONCE,
     count_rows,
+    has_few_rows,
     run_on_result,
     small_table_loaders,
     stages_at_once,
@@ -50,7 +51,8 @@ def analyze_across(
     """
     most_rows = longest_table(entries)
     share = share_across(resources, most_rows, *machine())
-    settings = Settings(workers=stages_at_once(resources), is_chain=len(entries) > 1 and most_rows >= _ROWS_PER_THREAD)
+    is_chain = len(entries) > 1 and most_rows >= _ROWS_PER_THREAD
+    settings = Settings(workers=stages_at_once(resources), is_chain=is_chain, few_rows=has_few_rows(entries))
     analysed = {entry.capture_id: entry for entry in entries if entry.status != "failed"}
     seconds: dict[str, float] = {}
     # Written aside: stages still read these tables, and a file that was kept is a link into the present result.
