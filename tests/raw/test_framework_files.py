@@ -107,6 +107,15 @@ def test_whole_records_before_damage_are_kept(framework, ending, code):
     assert (calls, notes) == ([("kept", 100, 100)], [(code, 1)])
 
 
+@pytest.mark.parametrize(("operators", "notes"), [([], [("warning", 1)]), (["aten::add"], [])])
+def test_a_task_queue_without_any_operator_is_a_loss(framework, operators, notes):
+    for name in operators:
+        framework.operator(name, 100, 300)
+    framework.queue(0, 120, 290, number=8, thread=1)
+    query = "SELECT severity, count FROM rec_quality WHERE code = 'framework_operators_missing'"
+    assert read(framework.write(), query) == notes
+
+
 def test_without_any_clock_it_is_an_error(framework):
     framework.operator("a", 100, 200)
     (framework.write() / "profiler_info_0.json").unlink()

@@ -16,6 +16,15 @@ SELECT
 FROM marks
 GROUP BY code
 UNION ALL
+SELECT DISTINCT
+    'framework_operators_missing' AS code,
+    'warning' AS severity,
+    1 AS count,
+    'FRAMEWORK/torch.op_range is missing or empty, although the task queue was recorded. So kernels have no framework '
+    || 'operator, and its steps and ranges are lost. Copy the whole capture again.' AS message
+FROM src_raw_queue
+WHERE NOT EXISTS (SELECT 1 FROM src_raw_operators)
+UNION ALL
 SELECT
     'frames_unnamed' AS code,
     'warning' AS severity,
