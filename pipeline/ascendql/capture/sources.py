@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ascendql.capture.raw.layouts import RecordLayout, parse_layout
-from ascendql.compat import tomllib
 from ascendql.engine.stage import Stage, source
+from ascendql.keeping import read_toml
 
 # A clock is a time that may have a fraction, or be too large for a DOUBLE. It arrives as `name` and `name_frac`.
 KINDS = {"integer": "BIGINT", "real": "DOUBLE", "text": "VARCHAR", "boolean": "BOOLEAN", "clock": "BIGINT"}
@@ -46,7 +46,7 @@ def read_sources(sql: Path) -> dict[str, Source]:
     return {
         name: _source(name, path, declared)
         for path in sorted(sql.glob("inputs/*/sources.toml"))
-        for name, declared in tomllib.loads(path.read_text(encoding="utf-8")).items()
+        for name, declared in read_toml(path).items()
     }
 
 

@@ -22,6 +22,9 @@ from ascendql.engine.session import Connection, attach_store, create_empty, scal
 from ascendql.engine.stage import Stage, can_have_rows
 from ascendql.errors import StageError
 
+# A longer table takes a block of 256 kB for each column, so it is worth dropping.
+_ROWS_PER_VECTOR = 2048
+
 
 @dataclass(frozen=True)
 class Loader:
@@ -108,14 +111,7 @@ def run_stages(
     order = depth_first(waits, waits)
     if settings.few_rows:
         order = longest_chain_first(order)
-    run_concurrently(
-        connection,
-        order,
-        run.work,
-        workers,
-        fillers,
-        run.last_readers,
-    )
+    run_concurrently(connection, order, run.work, workers, fillers, run.last_readers)
     return run.seconds
 
 
@@ -148,7 +144,7 @@ class _Run:
             self.finished += 1
             self.settings.progress(self.finished, len(self.reads))
             rows, is_stored = self.rows.get(name, 0), name in self.tables
-            is_large = is_stored and rows > self.settings.small_rows
+            is_large = is_stored and rows > min(self.settings.small_rows, _ROWS_PER_VECTOR)
             unused = self.holdings.finish(name, is_view=bool(rows) and not is_stored, is_large=is_large)
         for other in unused:
             cursor.execute(f"DROP TABLE {self.tables[other]}")

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from ascendql.compat import tomllib
+from ascendql.keeping import read_toml
 
 
 def code_name(vocabulary: str, number: int) -> str:
@@ -17,7 +17,7 @@ def code_numbers(vocabulary: str) -> dict[str, int]:
 
 @cache
 def _vocabularies() -> dict[str, dict[int, str]]:
-    declared = tomllib.loads(Path(__file__).with_name("codes.toml").read_text(encoding="utf-8"))
+    declared = read_toml(Path(__file__).with_name("codes.toml"))
     return {
         vocabulary: {
             number: name for first, names in listed.items() for number, name in enumerate(names.split(), int(first))
