@@ -19,7 +19,8 @@ def environment_for_small_captures() -> dict[str, str]:
 
     DuckDB's own allocator holds the rows, and glibc's holds the many small objects of a query plan.
     """
-    plans = "glibc.malloc.tcache_count=65535:glibc.malloc.top_pad=16777216"
+    # With a higher count, a worker grows by some megabytes with every capture.
+    plans = "glibc.malloc.tcache_count=1024:glibc.malloc.top_pad=16777216"
     return {
         _DUCKDB: ",".join(filter(None, ["dirty_decay_ms:10000", os.environ.get(_DUCKDB, _THREAD_CACHE)])),
         _GLIBC: ":".join(filter(None, [plans, os.environ.get(_GLIBC)])),
