@@ -18,7 +18,7 @@ from ascendql.engine.cache import digest
 from ascendql.engine.graph import Graph
 from ascendql.engine.session import explain_shortage
 from ascendql.errors import AscendqlError, CaptureError
-from ascendql.fanout.across import analyze_across, longest_table, share_across
+from ascendql.fanout.across import analyze_across, share_across
 from ascendql.fanout.machine import machine
 from ascendql.fanout.spread import spread
 from ascendql.fanout.unit import Unit
@@ -36,6 +36,7 @@ from ascendql.progress import Quiet, Watcher
 from ascendql.result.catalog import describe_table, write_catalog
 from ascendql.result.manifest import CaptureEntry, Manifest, is_result, write_manifest
 from ascendql.result.publish import Staging, list_files, staging
+from ascendql.result.stages import longest_table
 from ascendql.thresholds import Overrides, parse_overrides
 from ascendql.version import __version__
 

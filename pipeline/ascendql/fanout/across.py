@@ -24,6 +24,7 @@ from ascendql.result.stages import (
     STAGES_AT_ONCE,
     count_rows,
     has_few_rows,
+    longest_table,
     run_on_result,
     small_table_loaders,
     stages_at_once,
@@ -68,10 +69,6 @@ def analyze_across(
         seconds |= run_on_result(graph, loaders, sinks, place.scratch, share, settings)
         place.take(aside.folder, list_files(aside.folder))
     return seconds
-
-
-def longest_table(entries: list[CaptureEntry]) -> int:
-    return max(count_rows(entries).values(), default=0)
 
 
 def share_across(resources: Resources, most_rows: int, cores: int, memory: int) -> Resources:

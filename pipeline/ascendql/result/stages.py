@@ -58,9 +58,13 @@ def count_rows(entries: Iterable[CaptureEntry]) -> dict[str, int]:
     return dict(rows)
 
 
+def longest_table(entries: Iterable[CaptureEntry]) -> int:
+    return max(count_rows(entries).values(), default=0)
+
+
 def has_few_rows(entries: Iterable[CaptureEntry]) -> bool:
     """Whether planning the queries over these captures takes longer than running them."""
-    return max(count_rows(entries).values(), default=0) < _SMALL_RESULT_ROWS
+    return longest_table(entries) < _SMALL_RESULT_ROWS
 
 
 def small_table_loaders(
